@@ -1,0 +1,30 @@
+"""balancer plays a wargame scenario many thousands of times and says whether it is fair."""
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "InputError": "scenario.errors",
+    "Replay": "simulate.replay",
+    "Results": "simulate.results",
+    "Scenario": "scenario.scenario",
+    "load": "games",
+    "replay": "studies.running",
+    "run": "studies.running",
+    "list_scenarios": "games.catalogue",
+    "show": "report.describe",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    """Public names are imported on first use, so that `balancer --help` pays for none of them."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'balancer' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"balancer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What all games share, compiled. `limits`, `records`, `state` and `cache` alone import no numba."""

@@ -1,0 +1,160 @@
+"""The two decorators behind all compiled code: `compiled` for a rule, `entry` for a door from Python.
+
+Plain `njit` optimizes each function and turns it into machine code together with everything that it calls, once for
+every mix of integer widths and constants that it is called with. A game is hundreds of small functions, so that
+would take minutes. Here a `compiled` function is only translated, once, and an `entry` optimizes the whole program.
+
+In both, reference counting is off, so nothing can be allocated; an index is never negative; division by zero is not
+checked; and integer arguments arrive as int64.
+"""
+
+import functools
+import inspect
+import logging
+import operator
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite.binding import Linkage
+from numba.core import codegen, compiler, compiler_machinery, ir, registry, typed_passes, types
+from numba.core.typing import templates
+
+from balancer.kernel import native_types  # noqa: F401  (teaches numba our types)
+from balancer.kernel.cache import cache_folder, source_digest
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.Tuple([_unsigned(part) for part in index])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(compiler_machinery.FunctionPass):
+    """Drops counting from an array's end, which costs a test at every access and hides -1 from bounds checks."""
+
+    _name = "balancer_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, call in list(state.calltypes.items()):
+            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", None) == operator.getitem.__name__
+            if indexes and isinstance(call.args[0], types.Array):
+                del state.calltypes[node]
+                state.calltypes[node] = call.replace(args=(call.args[0], _unsigned(call.args[1]), *call.args[2:]))
+        return True
+
+
+class _Part(codegen.JITCodeLibrary):
+    """Code that is only ever linked into an entry."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Program(codegen.JITCodeLibrary):
+    """An entry with its parts. Making them private lets LLVM inline freely, and keeps two games' symbols apart."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
+class _Pipeline(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        if self.state.library is None:
+            self.state.library = _Program(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+            self.state.library.enable_object_caching()
+            if notice := getattr(self.state.func_id.func, "notice", None):
+                logging.getLogger("balancer").warning(notice)
+        (passes,) = super().define_pipelines()
+        passes.add_pass_after(_UnsignedIndices, typed_passes.IRLegalization)
+        passes.finalize()
+        return [passes]
+
+
+def _dispatcher(function: Callable[..., Any], *, cache: bool) -> Any:
+    return numba.njit(function, nogil=True, cache=cache, pipeline_class=_Pipeline, **OPTIONS)
+
+
+def _widened(argument: Any) -> Any:
+    argument = types.unliteral(argument)
+    return types.int64 if isinstance(argument, types.Integer) and argument != types.uint64 else argument
+
+
+def _register(function: F, *, inline: bool) -> F:
+    target = registry.cpu_target
+    from_python = functools.cache(lambda: _dispatcher(function, cache=False))
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        return from_python()(*arguments)
+
+    @functools.cache
+    def translate(arguments: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        target.options.parse_as_flags(flags, {**OPTIONS, "nopython": True, "forceinline": inline})
+        flags.no_compile = flags.no_cpython_wrapper = True
+        library = _Part(target.target_context.codegen(), function.__qualname__)
+        contexts = target.typing_context, target.target_context
+        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library, _Pipeline)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        part = translate(signature.args)
+        context.add_linking_libs([part.library])
+        return context.call_internal(builder, part.fndesc, signature, arguments)
+
+    class Template(templates.AbstractTemplate):
+        key = call
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            bound = inspect.signature(function).bind(*arguments, **keywords)
+            signature = translate(tuple(map(_widened, bound.args))).signature
+            return signature.replace(pysig=inspect.signature(function))
+
+    target.typing_context.insert_global(call, types.Function(Template))
+    target.target_context.insert_func_defn([(lower, call, (types.VarArg(types.Any),))])
+    return cast(F, call)
+
+
+def compiled(function: F) -> F:
+    """Compile a function into whichever entries call it. Python can call it too, at the cost of compiling it alone."""
+    return _register(function, inline=False)
+
+
+def inlined(function: F) -> F:
+    """As `compiled`, but always copied into its callers: for hot code that a profile shows LLVM left as a call."""
+    return _register(function, inline=True)
+
+
+def entry(function: F) -> F:
+    """Compile a function for Python to call without the GIL, and keep the machine code on disk.
+
+    numba's own cache misses an edit to a function that this one calls, so the folder is named after all the source.
+    """
+    sources = source_digest(Path(inspect.getfile(function)).parent)
+    checks = "-checked" if numba.config.BOUNDSCHECK else ""
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder() / "compiled" / f"{sources}-{numba.__version__}{checks}")
+    try:
+        return cast(F, _dispatcher(function, cache=True))
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+def announce(dispatcher: Any, notice: str) -> None:
+    """Have an entry log this line if it has to be compiled."""
+    dispatcher.py_func.notice = notice

@@ -1,0 +1,1 @@
+"""Text, pictures and pages made from scenarios, results and replays."""

@@ -1,0 +1,1 @@
+"""Scenario and map files: their schema, loading and errors. Nothing here imports numba."""

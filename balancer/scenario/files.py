@@ -1,0 +1,37 @@
+"""Finding and reading TOML files, shipped or a user's."""
+
+import importlib.resources
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from balancer.scenario.errors import InputError
+
+MAX_FILE_BYTES = 2_000_000
+
+
+def shipped_folder() -> Path:
+    return Path(str(importlib.resources.files("balancer.scenarios")))
+
+
+def shipped_scenarios() -> dict[str, Path]:
+    files = sorted(shipped_folder().glob("*/*.toml"), key=lambda path: (path.parent.name, path.stem))
+    return {f"{path.parent.name}/{path.stem}": path for path in files if "." not in path.stem}
+
+
+def shipped_maps() -> dict[str, Path]:
+    return {f"{path.parts[-3]}/{path.stem}": path for path in sorted(shipped_folder().glob("*/maps/*.toml"))}
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES:,} bytes.")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: the file is not UTF-8 text. Save it with the encoding UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        advice = 'Text and hex numbers go in straight quotes, as in "0101"; comments start with #.'
+        raise InputError(f"{path}: this is not valid TOML: {error}. {advice}") from None

@@ -1,0 +1,1 @@
+"""Playing games in bulk, and what comes of it."""

@@ -1,0 +1,85 @@
+"""Players as data, and their places in the kernel's array of players."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from balancer.games import Game
+from balancer.scenario.scenario import Scenario
+
+SKILLS = ("random", "novice", "regular", "veteran", "master")
+USUAL_SHARE = 100
+NOVICE_BLUNDERS = 64
+"""In 256."""
+MASTER_PLAYOUTS = 24
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A way to play one side. What it leaves out has the game's default weight, or the usual share of a budget."""
+
+    weights: Mapping[str, int] = field(default_factory=dict)
+    buy: Mapping[str, int] = field(default_factory=dict)
+    chance: float = 1
+    """How often it is played, relative to the player's other plans."""
+
+
+@dataclass(frozen=True)
+class Player:
+    """Each game he follows one of his plans, drawn by their chances. A master may change to any of them each turn."""
+
+    skill: str = "regular"
+    plans: tuple[Plan, ...] = (Plan(),)
+    forbidden: tuple[str, ...] = ()
+    """Tactics that he may not use."""
+
+
+Pairing = tuple[Player, Player]
+Lineup = Sequence[Pairing]
+"""Games are dealt among the pairings in turn."""
+
+
+def seated(scenario: Scenario, players: Sequence[Player]) -> Any:
+    """The kernel's records for these players: one for each plan of each, in order."""
+    game = Game(scenario.game)
+    features, tactics = game.features, game.tactics
+    rows: list[dict[str, Any]] = []
+    for player in players:
+        is_novice = player.skill == "novice"
+        lapses = {name: it.novice for name, it in features.items() if is_novice and it.novice is not None}
+        seat = {
+            "random": player.skill == "random",
+            "blunders": NOVICE_BLUNDERS * is_novice,
+            "forbidden": sum(1 << tactics[name] for name in set(player.forbidden)),
+            "playouts": MASTER_PLAYOUTS * (player.skill == "master"),
+            "plans": len(player.plans),
+            "first_plan": len(rows),
+        }
+        for plan in player.plans:
+            weights = {name: it.default for name, it in features.items()} | {**plan.weights, **lapses}
+            rows.append(seat | {"plan": len(rows), "weights": tuple(weights[name] for name in features)})
+    records = game.module("state").Player.table(rows)
+    shares = [[plan.buy.get(kind, USUAL_SHARE) for kind in scenario.kinds] for it in players for plan in it.plans]
+    records.shares[:, : len(scenario.kinds)] = shares
+    return records
+
+
+def _draws(seed: int, first: int, count: int) -> np.ndarray:
+    """[game, side] Numbers from 0 to 1 that depend on the seed and the game's number alone."""
+    # One step of Philox's counter gives four numbers.
+    return np.random.Generator(np.random.Philox(key=seed, counter=first)).random((count, 4))
+
+
+def dealt(lineup: Lineup, seed: int, first: int, count: int) -> np.ndarray:
+    """[game, side] The record, among those `seated` for the whole lineup, that plays each side of each game."""
+    seats, draws = np.empty((count, 2), np.int32), _draws(seed, first, count)
+    first_plan = 0
+    for position, pairing in enumerate(lineup):
+        games = slice((position - first) % len(lineup), None, len(lineup))
+        for side, player in enumerate(pairing):
+            edges = np.cumsum([plan.chance for plan in player.plans])
+            seats[games, side] = first_plan + np.searchsorted(edges / edges[-1], draws[games, side], side="right")
+            first_plan += len(player.plans)
+    return seats

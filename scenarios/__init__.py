@@ -1,0 +1,1 @@
+"""The shipped scenarios, maps and trained players, installed as `balancer.scenarios`."""

@@ -1,0 +1,3 @@
+"""The smallest game that uses the whole kernel. Each phase a unit may step one hex, then shoot once."""
+
+TITLE = "Duel"
