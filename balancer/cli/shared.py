@@ -26,7 +26,8 @@ Precision = Annotated[
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same games.")]
 Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", help="How many cores to use.  [default: all]")]
 Set = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the scenario; `show` lists them.")
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the scenario; `show` lists them."),
 ]
 Skill = Annotated[
     list[str] | None,
@@ -40,7 +41,9 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def say(text: object, *, error: bool = False) -> None:
     """Print. A name from a user's file cannot steer the terminal."""
-    print(CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", str(text)), file=sys.stderr if error else None, flush=True)
+    print(
+        CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", str(text)), file=sys.stderr if error else None, flush=True
+    )
 
 
 def say_json(data: Any) -> None:

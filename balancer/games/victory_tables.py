@@ -84,7 +84,11 @@ class VictoryBuilder:
         share = float(number[:-1]) / 100
         if measure == "held":
             return test | _span(bound, share * picked_objectives(self.scenario, condition).sum() * POINT)
-        whole = {"scale": WHOLE, "other": self._counter("fielded", side, condition), "other_scale": round(share * WHOLE)}
+        whole = {
+            "scale": WHOLE,
+            "other": self._counter("fielded", side, condition),
+            "other_scale": round(share * WHOLE),
+        }
         return test | whole | _span(bound, 0) | {"can_fall": not only_rises or bool(self.spec.extra_kinds(side))}
 
     def _write(self, condition: Condition) -> None:

@@ -11,14 +11,13 @@ checked; and integer arguments arrive as int64.
 import functools
 import inspect
 import logging
-import operator
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite.binding import Linkage
-from numba.core import codegen, compiler, compiler_machinery, ir, registry, typed_passes, types
+from numba.core import codegen, compiler, compiler_machinery, errors, ir, registry, typed_passes, types
 from numba.core.typing import templates
 
 from balancer.kernel import native_types  # noqa: F401  (teaches numba our types)
@@ -46,7 +45,7 @@ class _UnsignedIndices(compiler_machinery.FunctionPass):
 
     def run_pass(self, state: Any) -> bool:
         for node, call in list(state.calltypes.items()):
-            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", None) == operator.getitem.__name__
+            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
             if indexes and isinstance(call.args[0], types.Array):
                 del state.calltypes[node]
                 state.calltypes[node] = call.replace(args=(call.args[0], _unsigned(call.args[1]), *call.args[2:]))
@@ -81,7 +80,7 @@ class _Pipeline(compiler.Compiler):
             if notice := getattr(self.state.func_id.func, "notice", None):
                 logging.getLogger("balancer").warning(notice)
         (passes,) = super().define_pipelines()
-        passes.add_pass_after(_UnsignedIndices, typed_passes.IRLegalization)
+        passes.add_pass_after(_UnsignedIndices, typed_passes.InlineOverloads)
         passes.finalize()
         return [passes]
 
@@ -110,7 +109,11 @@ def _register(function: F, *, inline: bool) -> F:
         flags.no_compile = flags.no_cpython_wrapper = True
         library = _Part(target.target_context.codegen(), function.__qualname__)
         contexts = target.typing_context, target.target_context
-        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library, _Pipeline)
+        try:
+            return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library, _Pipeline)
+        except errors.NumbaError as error:
+            # numba would take its own error for a mismatch of types, and try again at every level of the calls.
+            raise TypeError(f"cannot compile {function.__qualname__}: {error}") from None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         part = translate(signature.args)

@@ -118,7 +118,10 @@ def _purchase(state: Core, tables: Common, index: int) -> None:
     for line in range(group.first_offer, group.end_offer):
         state.spent[tables.orders[line].kind] = 0
     budget = group.budget
-    while (line := _next_purchase(state, tables, group, budget)) != group.end_offer:
+    while True:
+        line = _next_purchase(state, tables, group, budget)
+        if line == group.end_offer:
+            break
         budget -= tables.orders[line].cost
         state.spent[tables.orders[line].kind] += tables.orders[line].cost
     for line in range(group.first_offer, group.end_offer):

@@ -103,5 +103,6 @@ def _read_field(context: Any, builder: Any, bundle: _BundleType, words: Any, nam
     strides = [WORD(context.get_abi_sizeof(context.get_data_type(field.dtype)))]
     for extent in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], extent))
-    context.populate_array(array, word(0, array.data.type), shape, strides, strides[-1], meminfo=None)
+    data = word(0, array.data.type)
+    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
     return array._getvalue()

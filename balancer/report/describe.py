@@ -65,7 +65,7 @@ def _keys(scenario: Scenario, every: bool) -> Iterator[str]:
     data = scenario.spec.as_written()
     if not every:
         fielded = {kind for side in scenario.sides for kind in scenario.spec.fielded_kinds(side)}
-        shown = {key: data[key] for key in ("map", "turns", "first", "rulings") if key in data}
+        shown: dict[str, Any] = {key: data[key] for key in ("map", "turns", "first", "rulings") if key in data}
         shown["sides"] = {
             key[len("sides.") :]: value
             for key, value in leaves({"sides": data["sides"]})

@@ -77,6 +77,8 @@ def award_words(scenario: Scenario, award: Award) -> str:
         "exited": f"of its {_units(scenario, award)} exited" + f" by {place(award.by)}" * bool(award.by),
         "held": f"of {listing(award.objectives) or 'the objectives'} held at the end",
     }[award.for_]
-    when = f" from turn {award.from_turn}" * bool(award.from_turn) + f" up to turn {award.to_turn}" * bool(award.to_turn)
+    when = f" from turn {award.from_turn}" * bool(award.from_turn) + f" up to turn {award.to_turn}" * bool(
+        award.to_turn
+    )
     worth = "the value of" if award.each is None else f"{award.each:g} for"
     return f"{scenario.side_title(award.side)} scores {worth} each {what}{when}"

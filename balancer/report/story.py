@@ -26,7 +26,11 @@ def _steps(events: list[Told]) -> Iterator[str]:
 def story(replay: Replay) -> str:
     scenario = replay.scenario
     players = " against ".join(f"{skill} {scenario.side_title(side)}" for side, skill in replay.skills.items())
-    lines = [heading(scenario), f"Game {replay.game} of seed {replay.seed}: {players}.", f"{provenance_line(scenario)}."]
+    lines = [
+        heading(scenario),
+        f"Game {replay.game} of seed {replay.seed}: {players}.",
+        f"{provenance_line(scenario)}.",
+    ]
     told = (event for event in replay.events if "text" in event or event["event"] == "option")
     for (what, _), run in itertools.groupby(told, key=lambda event: (event["event"], event.get("unit"))):
         events = list(run)

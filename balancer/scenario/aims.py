@@ -36,7 +36,9 @@ def expected_counts(scenario: Scenario, side: str) -> np.ndarray:
     for _, owner, _, group in spec.all_groups():
         if owner == side:
             counts += [group.forces.get(name, 0) for name in spec.units]
-            counts += [group.budget / len(group.buy) / (u.cost or 1) if n in group.buy else 0 for n, u in spec.units.items()]
+            counts += [
+                group.budget / len(group.buy) / (u.cost or 1) if n in group.buy else 0 for n, u in spec.units.items()
+            ]
     return counts
 
 
@@ -71,7 +73,9 @@ def _add_condition(scenario: Scenario, aims: Aims, side: str, condition: Conditi
     whole = float(amounts @ expected_counts(scenario, owner))
     for name, bound in condition.bounds:
         wants_more = (name in ("at_least", "more_than")) == wanted
-        needed = float(bound[:-1]) / 100 * whole if isinstance(bound, str) else bound + (name in ("more_than", "at_most"))
+        needed = (
+            float(bound[:-1]) / 100 * whole if isinstance(bound, str) else bound + (name in ("more_than", "at_most"))
+        )
         if measure in ("points", "lead"):
             aims.plays_for_points = True
         elif measure == "held" and wants_more == (owner == side):

@@ -82,7 +82,9 @@ def _check_sizes(spec: Spec) -> None:
     for key, _ in conditions:
         if sum(part in ("all", "any", "not") for part in key) > limits.MAX_NESTING:
             raise BadKey(key[:3], f"conditions may be nested up to {limits.MAX_NESTING} deep.")
-    counted = {(c.measure, c.adding, repr([getattr(c, name) for name in Selection.model_fields])) for _, c in conditions}
+    counted = {
+        (c.measure, c.adding, repr([getattr(c, name) for name in Selection.model_fields])) for _, c in conditions
+    }
     if len(counted) > MAX_TESTS or len(conditions) > 1000:
         raise BadKey(("victory",), f"victory may have up to 1,000 conditions, on {MAX_TESTS} different measures.")
 
@@ -105,7 +107,7 @@ def _check_victory(spec: Spec, places: Places) -> None:
         require(("victory", position, "winner"), "side", level.winner, [*spec.sides, DRAW])
         if level.when is None and position < len(spec.victory) - 1:
             raise BadKey(("victory", position), "only the last level may have no condition. Add the key when.")
-        if names.count(level.level) > 1 and level.level != DRAW or level.level == "unfinished":
+        if (names.count(level.level) > 1 and level.level != DRAW) or level.level == "unfinished":
             raise BadKey(("victory", position, "level"), f"the name '{level.level}' is taken. Choose another.")
     for key, condition in spec.all_conditions():
         if condition.measure:

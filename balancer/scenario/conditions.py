@@ -26,9 +26,7 @@ def _checked_bound(value: object) -> float | str:
     return f"{number:g}%" if text.endswith("%") else int(number) if number.is_integer() else number
 
 
-Bound = Annotated[
-    int | float | str, pydantic.BeforeValidator(_checked_bound, json_schema_input_type=float | str)
-]
+Bound = Annotated[int | float | str, pydantic.BeforeValidator(_checked_bound, json_schema_input_type=float | str)]
 Turn = Annotated[int, pydantic.Field(ge=1, le=MAX_TURNS)]
 
 

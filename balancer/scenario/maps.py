@@ -68,7 +68,7 @@ def _grid_cells(style: MapStyle, grid: str, key: Key) -> Iterator[tuple[int, int
     header, *rows = [words for words in lines if words] or [[]]
     if not rows or not _is_header(header):
         raise BadKey(
-            key, f"the first line must name the columns in order, and rows must follow; it is '{' '.join(header):.40}'. "
+            key, f"the first line must name the columns in order, with rows below; it is '{' '.join(header):.40}'. "
             "Start a title or a note with #."
         )  # fmt: skip
     if len(header) > MAX_COLUMNS or len(rows) > MAX_ROWS or column_number(header[-1]) > 99:
@@ -171,7 +171,9 @@ def joined(sheets: dict[str, Board], layout: list[list[str]]) -> Board:
     fields = ("column", "row", "terrain", "height", "tile")
     column, row, terrain, height, names = (np.concatenate([getattr(tile, name) for tile in tiles]) for name in fields)
     if np.ptp(column) >= MAX_COLUMNS or np.ptp(row) >= MAX_ROWS or len(row) > MAX_HEXES or max(*column, *row) > 99:
-        raise BadKey(("tiles",), f"a map may have up to {MAX_COLUMNS} columns, {MAX_ROWS} rows and {MAX_HEXES:,} hexes.")
+        raise BadKey(
+            ("tiles",), f"a map may have up to {MAX_COLUMNS} columns, {MAX_ROWS} rows and {MAX_HEXES:,} hexes."
+        )
     order = np.lexsort((column, row))
     number = np.argsort(order).tolist()
     links: dict[str, list[tuple[int, int]]] = {}

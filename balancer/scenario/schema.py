@@ -127,7 +127,8 @@ class Spec(Model):
         names = set(self.extra_kinds(side))
         for _, owner, _, group in self.all_groups():
             if owner == side:
-                names |= {name for name, count in group.forces.items() if count} | {*(group.budget and group.buy or [])}
+                names |= {name for name, count in group.forces.items() if count}
+                names |= set(group.buy if group.budget else [])
         return [name for name in self.units if name in names]
 
     def extra_kinds(self, side: str) -> list[str]:

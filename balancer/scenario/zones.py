@@ -86,7 +86,7 @@ class Places:
             if span:
                 found &= (min(span) <= numbers) & (numbers <= max(span))
         if zone.near:
-            near = np.any([self._landmark(name, (*key, "near")) for name in zone.near], axis=0)
+            near = np.logical_or.reduce([self._landmark(name, (*key, "near")) for name in zone.near])
             for _ in range(zone.within):
                 near |= np.append(near, False)[np.minimum(board.neighbours, len(board))].any(axis=1)
             found &= near
@@ -97,4 +97,5 @@ class Places:
         for name in zone.tiles:
             require((*key, "tiles"), "tile", name, np.unique(board.tile).tolist())
         found &= board.has_terrain(*zone.terrain) if zone.terrain else True
-        return found & (np.isin(board.tile, zone.tiles) if zone.tiles else True)
+        found &= np.isin(board.tile, zone.tiles) if zone.tiles else True
+        return found

@@ -37,7 +37,11 @@ class Results:
         """Take in the next games."""
         rows = chunk.rows
         cells = chunk.games % len(self._winners) * self._winners.shape[1] + rows["winner"]
-        for totals, values in ((self._winners.ravel(), cells), (self._levels, rows["level"]), (self._turns, rows["turns"])):
+        for totals, values in (
+            (self._winners.ravel(), cells),
+            (self._levels, rows["level"]),
+            (self._turns, rows["turns"]),
+        ):
             totals += np.bincount(values, minlength=len(totals))
         self._tallies += chunk.tallies.sum(axis=0)
         self.decisions += int(rows["decisions"].sum())

@@ -69,7 +69,9 @@ def players_phrase(results: "Results") -> str:
     if len(set(skills.values())) == 1:
         phrase = f"Between {next(iter(skills.values()))} players"
     else:
-        phrase = "With " + " against ".join(f"a {skill} {results.scenario.side_title(s)}" for s, skill in skills.items())
+        phrase = "With " + " against ".join(
+            f"a {skill} {results.scenario.side_title(s)}" for s, skill in skills.items()
+        )
     for side, tactics in results.forbidden.items():
         phrase += f", with {results.scenario.side_title(side)} denied {' and '.join(tactics)}"
     return phrase

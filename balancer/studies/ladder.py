@@ -6,7 +6,12 @@ from balancer.studies.options import Forbid, Skill, forbidden_by_side, skills_by
 
 
 def lineup_for(
-    scenario: Scenario, skill: Skill = "veteran", forbid: Forbid = None, *, jobs: int | None = None, progress: bool = True
+    scenario: Scenario,
+    skill: Skill = "veteran",
+    forbid: Forbid = None,
+    *,
+    jobs: int | None = None,
+    progress: bool = True,
 ) -> Lineup:
     seats = zip(skills_by_side(scenario, skill), forbidden_by_side(scenario, forbid), strict=True)
     first, second = (Player(level, forbidden=forbidden) for level, forbidden in seats)

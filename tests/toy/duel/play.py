@@ -49,7 +49,9 @@ def score_hex(state, tables, index, hex):
         return 0
     weights = state.players[unit.side].weights
     _, distance, threats = survey(state, tables, unit.side, hex)
-    closing = -weights.closing * (tables.to_exit[unit.side, hex] if tables.wants_exit[unit.side, unit.kind] else distance)
+    closing = -weights.closing * (
+        tables.to_exit[unit.side, hex] if tables.wants_exit[unit.side, unit.kind] else distance
+    )
     shot = weights.shot * (distance <= tables.kinds[unit.kind].range)
     danger = -weights.danger * threats
     if state.explaining:
