@@ -70,7 +70,7 @@ class Places:
         style = self.board.style
         if name in self.zones or name not in (*style.terrain, *style.lines):
             return self._named(name, key)
-        return self.board.has_terrain(name) if name in style.terrain else self.board.linked(name).any(axis=1)
+        return self.board.has_terrain(name) if name in style.terrain else self.board.linked(name).sum(axis=1) > 0
 
     def _north_of(self, labels: list[str], key: Key) -> np.ndarray:
         x, y = self.board.centres

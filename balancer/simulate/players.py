@@ -1,16 +1,21 @@
 """Players as data, and their places in the kernel's array of players."""
 
+import dataclasses
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+import pydantic
 
 from balancer.games import Game
+from balancer.scenario.errors import BadKey, Key
 from balancer.scenario.scenario import Scenario
 
 SKILLS = ("random", "novice", "regular", "veteran", "master")
 USUAL_SHARE = 100
+MAX_SHARE = 1000
 NOVICE_BLUNDERS = 64
 """In 256."""
 MASTER_PLAYOUTS = 24
@@ -18,11 +23,14 @@ MASTER_PLAYOUTS = 24
 
 @dataclass(frozen=True)
 class Plan:
-    """A way to play one side. What it leaves out has the game's default weight, or the usual share of a budget."""
+    """A way to play one side. What it leaves out has the game's default weight, or the usual share of a budget.
+
+    It names its weights and units, so it can play any variant of its scenario, and under later rules.
+    """
 
     weights: Mapping[str, int] = field(default_factory=dict)
-    buy: Mapping[str, int] = field(default_factory=dict)
-    chance: float = 1
+    buy: Mapping[str, Annotated[int, pydantic.Field(ge=0, le=MAX_SHARE)]] = field(default_factory=dict)
+    chance: Annotated[float, pydantic.Field(ge=0, le=1)] = 1
     """How often it is played, relative to the player's other plans."""
 
 
@@ -31,9 +39,13 @@ class Player:
     """Each game he follows one of his plans, drawn by their chances. A master may change to any of them each turn."""
 
     skill: str = "regular"
-    plans: tuple[Plan, ...] = (Plan(),)
+    plans: Annotated[tuple[Plan, ...], pydantic.Field(min_length=1, max_length=100)] = (Plan(),)
     forbidden: tuple[str, ...] = ()
     """Tactics that he may not use."""
+
+    def __post_init__(self) -> None:
+        if not any(plan.chance for plan in self.plans):
+            raise ValueError("at least one plan needs a chance above 0")
 
 
 Pairing = tuple[Player, Player]
@@ -58,8 +70,9 @@ def seated(scenario: Scenario, players: Sequence[Player]) -> Any:
             "first_plan": len(rows),
         }
         for plan in player.plans:
-            weights = {name: it.default for name, it in features.items()} | {**plan.weights, **lapses}
-            rows.append(seat | {"plan": len(rows), "weights": tuple(weights[name] for name in features)})
+            given = {**plan.weights, **lapses}
+            weights = tuple(min(max(given.get(name, it.default), it.low), it.high) for name, it in features.items())
+            rows.append(seat | {"plan": len(rows), "weights": weights})
     records = game.module("state").Player.table(rows)
     shares = [[plan.buy.get(kind, USUAL_SHARE) for kind in scenario.kinds] for it in players for plan in it.plans]
     records.shares[:, : len(scenario.kinds)] = shares
@@ -83,3 +96,17 @@ def dealt(lineup: Lineup, seed: int, first: int, count: int) -> np.ndarray:
             seats[games, side] = first_plan + np.searchsorted(edges / edges[-1], draws[games, side], side="right")
             first_plan += len(player.plans)
     return seats
+
+
+def lineup_data(lineup: Lineup) -> list[list[dict[str, Any]]]:
+    """A lineup as plain data, for JSON or TOML."""
+    return json.loads(json.dumps([[dataclasses.asdict(player) for player in pairing] for pairing in lineup]))
+
+
+def lineup_from(data: Any, key: Key = ()) -> Lineup:
+    """The lineup that `lineup_data` wrote. Anything else raises BadKey."""
+    try:
+        return pydantic.TypeAdapter(Annotated[list[Pairing], pydantic.Field(min_length=1)]).validate_python(data)
+    except pydantic.ValidationError as failure:
+        error = failure.errors()[0]
+        raise BadKey((*key, *error["loc"]), f"these are not players as balancer stores them: {error['msg']}.") from None

@@ -12,6 +12,7 @@ def lineup_for(
     *,
     jobs: int | None = None,
     progress: bool = True,
+    retrain: bool = False,
 ) -> Lineup:
     seats = zip(skills_by_side(scenario, skill), forbidden_by_side(scenario, forbid), strict=True)
     first, second = (Player(level, forbidden=forbidden) for level, forbidden in seats)
