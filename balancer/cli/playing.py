@@ -18,6 +18,7 @@ def run(
     precision: Precision = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    cluster: shared.Cluster = None,
     changes: Set = None,
     skill: Skill = None,
     forbid: Forbid = None,

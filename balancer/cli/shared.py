@@ -36,6 +36,20 @@ Skill = Annotated[
 Forbid = Annotated[list[str] | None, typer.Option("--forbid", metavar="SIDE=TACTIC", help="Deny a side a tactic.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
+
+def _join_cluster(context: typer.Context, address: str | None) -> None:
+    if address is not None:
+        from balancer.simulate.cluster import on_cluster
+
+        context.with_resource(on_cluster(address))
+
+
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", callback=_join_cluster, help="Play on this Dask scheduler's workers."),
+]
+"""A command has only to list this parameter: it takes effect by itself, until the command ends."""
+
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
