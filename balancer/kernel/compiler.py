@@ -12,7 +12,6 @@ import functools
 import inspect
 import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,7 +20,7 @@ from numba.core import codegen, compiler, compiler_machinery, errors, ir, regist
 from numba.core.typing import templates
 
 from balancer.kernel import native_types  # noqa: F401  (teaches numba our types)
-from balancer.kernel.cache import cache_folder, source_digest
+from balancer.kernel.machine_code import MachineCode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -85,8 +84,8 @@ class _Pipeline(compiler.Compiler):
         return [passes]
 
 
-def _dispatcher(function: Callable[..., Any], *, cache: bool) -> Any:
-    return numba.njit(function, nogil=True, cache=cache, pipeline_class=_Pipeline, **OPTIONS)
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    return numba.njit(function, nogil=True, pipeline_class=_Pipeline, **OPTIONS)
 
 
 def _widened(argument: Any) -> Any:
@@ -96,7 +95,7 @@ def _widened(argument: Any) -> Any:
 
 def _register(function: F, *, inline: bool) -> F:
     target = registry.cpu_target
-    from_python = functools.cache(lambda: _dispatcher(function, cache=False))
+    from_python = functools.cache(lambda: _dispatcher(function))
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
@@ -144,18 +143,10 @@ def inlined(function: F) -> F:
 
 
 def entry(function: F) -> F:
-    """Compile a function for Python to call without the GIL, and keep the machine code on disk.
-
-    numba's own cache misses an edit to a function that this one calls, so the folder is named after all the source.
-    """
-    sources = source_digest(Path(inspect.getfile(function)).parent)
-    checks = "-checked" if numba.config.BOUNDSCHECK else ""
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / "compiled" / f"{sources}-{numba.__version__}{checks}")
-    try:
-        return cast(F, _dispatcher(function, cache=True))
-    finally:
-        numba.config.CACHE_DIR = usual
+    """Compile a function for Python to call without the GIL, and keep the machine code on disk."""
+    dispatcher = _dispatcher(function)
+    dispatcher._cache = MachineCode(function)
+    return cast(F, dispatcher)
 
 
 def announce(dispatcher: Any, notice: str) -> None:
