@@ -1,13 +1,17 @@
-"""Finding and reading TOML files, shipped or a user's."""
+"""Finding and reading TOML files, shipped or a user's, and writing any file safely."""
 
+import contextlib
 import importlib.resources
+import os
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from balancer.scenario.errors import InputError
 
 MAX_FILE_BYTES = 2_000_000
+DRAFT = ".balancer-draft"
 
 
 def shipped_folder() -> Path:
@@ -35,3 +39,23 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = 'Text and hex numbers go in straight quotes, as in "0101"; comments start with #.'
         raise InputError(f"{path}: this is not valid TOML: {error}. {advice}") from None
+
+
+@contextlib.contextmanager
+def drafted(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes this path in one step when the block ends, so that nobody ever reads half of it."""
+    draft = path.with_name(f".{os.urandom(8).hex()}{DRAFT}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, contents: str | bytes) -> None:
+    with drafted(path) as file:
+        file.write(contents.encode() if isinstance(contents, str) else contents)

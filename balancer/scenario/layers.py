@@ -5,10 +5,13 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balancer.scenario.errors import BadKey, InputError, Key, dotted, require, unknown
 from balancer.scenario.files import read_toml, shipped_scenarios
+
+if TYPE_CHECKING:
+    from balancer.scenario.board import Board
 
 UNSET = "unset"
 """As a value, takes the key away."""
@@ -22,6 +25,8 @@ class Layer:
     data: dict[str, Any]
     path: Path | None = None
     shipped: bool = False
+    board: "tuple[str, list[list[str]], Board] | None" = None
+    """From a stored run: a `map`, its `tiles`, and the board that they made, since the map's file may be gone."""
 
     @property
     def folder(self) -> Path:

@@ -103,7 +103,8 @@ def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, An
         if isinstance(data.setdefault("provenance", {}), dict):
             data["provenance"] |= _user_parts(layers)
         spec = validated(game.spec, data)
-        board = _board(game, spec, author_of(layers, ("map",)).folder)
+        stored = [it.board[2] for it in layers if it.board and it.board[:2] == (spec.map, spec.tiles)]
+        board = stored[0] if stored else _board(game, spec, author_of(layers, ("map",)).folder)
         check(spec, board)
     except BadKey as error:
         author = author_of(layers, error.key)
