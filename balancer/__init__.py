@@ -10,6 +10,8 @@ _HOMES = {
     "Replay": "simulate.replay",
     "Results": "simulate.results",
     "Scenario": "scenario.scenario",
+    "Training": "studies.train",
+    "train": "studies.train",
     "load": "games",
     "replay": "studies.running",
     "run": "studies.running",

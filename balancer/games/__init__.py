@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balancer.scenario.errors import InputError, unknown
+from balancer.scenario.errors import InputError, nearest, unknown
 from balancer.scenario.files import read_toml
 from balancer.scenario.layers import Layer, author_of, read_chain
 
@@ -71,9 +71,14 @@ def layers_of(name: str) -> tuple[Game, list[Layer]]:
     games, author = all_games(), author_of(chain, ("game",))
     named = str(author.data.get("game", ""))
     if not named:
+        for key in chain[0].data:
+            if meant := nearest(key, ("game", "extends")):
+                raise InputError(f"{chain[0].source}: {key}: {unknown('key', key, [meant])}")
         raise InputError(f'{chain[-1].source}: game: this key is missing. Add it, or extends = "GAME/SCENARIO".')
     if named not in games:
         raise InputError(f"{author.source}: game: {unknown('game', named, games)}")
+    if other := next((layer for layer in chain if layer.data.get("game", named) != named), None):
+        raise InputError(f"{author.source}: game: this extends {other.source}, of another game. Remove one key.")
     return games[named], [_rule_data(games[named]), *chain]
 
 

@@ -75,6 +75,8 @@ def change_layer(key: str, value: Any) -> Layer:
     parts = key.split(".")
     if not all(parts) or len(parts) > MAX_KEY_DEPTH:
         raise InputError(f"--set {key}: this is not a key. Keys look like sides.SIDE.forces.UNIT; `show` lists them.")
+    if parts[0] in ("game", "extends"):
+        raise InputError(f"--set {key}: this key says what a file is built on, so only a file can give it.")
     for part in reversed(parts):
         value = {part.strip(): value}
     return Layer("--set", value)

@@ -65,7 +65,7 @@ def _user_parts(layers: list[Layer]) -> dict[str, str]:
         for key in {*before, *after}:
             if (part := PART_OF_KEY.get(key, "rules")) and before.get(key) != after.get(key):
                 is_stand_in = key == "map" and (
-                    GENERATED.fullmatch(str(after.get(key))) or after.get(key) in shipped_maps()
+                    GENERATED.fullmatch(str(after.get(key))) or str(after.get(key)) in shipped_maps()
                 )
                 if not (key == "tiles" and before.get("map") != after.get("map")):
                     parts[part] = "stand-in" if is_stand_in else "user"

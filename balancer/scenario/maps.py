@@ -46,6 +46,10 @@ def _is_header(words: list[str]) -> bool:
     return named and _counts_up([column_number(word) for word in words])
 
 
+def _is_title(words: list[str]) -> bool:
+    return not _is_header(words) and not words[0].isdecimal()
+
+
 def _cell(style: MapStyle, text: str) -> tuple[int, int] | None:
     """A cell's terrain and height."""
     letters = [look.letter.casefold() for look in style.terrain.values()]
@@ -65,11 +69,10 @@ def _legend(style: MapStyle) -> str:
 def _grid_cells(style: MapStyle, grid: str, key: Key) -> Iterator[tuple[int, int, int, int]]:
     """Each hex's column, row, terrain and height."""
     lines = [re.findall(r"[^\s,;|]+", line.partition("#")[0]) for line in grid.splitlines()]
-    header, *rows = [words for words in lines if words] or [[]]
+    header, *rows = [*itertools.dropwhile(_is_title, filter(None, lines))] or [[]]
     if not rows or not _is_header(header):
         raise BadKey(
-            key, f"the first line must name the columns in order, with rows below; it is '{' '.join(header):.40}'. "
-            "Start a title or a note with #."
+            key, f"the first line must name the columns in order, with rows below; it is '{' '.join(header):.40}'."
         )  # fmt: skip
     if len(header) > MAX_COLUMNS or len(rows) > MAX_ROWS or column_number(header[-1]) > 99:
         raise BadKey(key, f"a map may have up to {MAX_COLUMNS} columns and {MAX_ROWS} rows, numbered up to 99.")

@@ -1,0 +1,181 @@
+"""`train`."""
+
+import copy
+import functools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import tomlkit
+
+from balancer.games import load
+from balancer.scenario.errors import InputError
+from balancer.scenario.files import write_whole
+from balancer.scenario.scenario import Scenario
+from balancer.simulate.engine import Match
+from balancer.simulate.players import Lineup
+from balancer.simulate.progress import Advance, progress_bar
+from balancer.simulate.workers import warm_up
+from balancer.studies import options
+from balancer.studies.training import probes
+from balancer.studies.training.bouts import fight, fresh_seed, round_robin
+from balancer.studies.training.files import Gain, PlayerFile, beside, file_of, write_players
+from balancer.studies.training.league import FULL, trained
+from balancer.studies.training.measuring import gain_over, payoffs, with_seat
+from balancer.studies.training.veterans import nearest_players, regulars
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TRAINING_GAMES = 3_000_000
+FEWEST_TRAINING_GAMES = 10_000
+REPORT_SHARE = 0.005
+"""Of the training games, for each figure that is measured afterwards."""
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    """Made by `balancer.train`."""
+
+    scenario: Scenario
+    path: Path
+    """The scenario file beside which the players were written."""
+    players: PlayerFile
+    interrupted: bool
+    scores: dict[str, float]
+    """In points, between the new veterans."""
+    gains: dict[str, Gain]
+    """Of each side's new veterans over the players that they started from, against those players."""
+    matrices: list[list[list[float]]]
+    """[training, first side's plan, second side's plan] The first side's score, in points."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "scenario": self.scenario.name,
+            "file": str(beside(self.path)),
+            **self.players.as_written(),
+            "interrupted": self.interrupted,
+            "scores": self.scores,
+            "gains": {side: gain.model_dump() for side, gain in self.gains.items()},
+            "matrices": self.matrices,
+        }
+
+    @property
+    def plans(self) -> "pd.DataFrame":
+        """A row for each plan of each veteran, with its weights and purchases."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"training": number, "side": side, "chance": plan.chance, **plan.weights}
+            | {f"buy.{kind}": share for kind, share in plan.buy.items()}
+            for number, pair in enumerate(self.players.veterans)
+            for side, plans in pair.items()
+            for plan in plans
+        )
+
+    def __repr__(self) -> str:
+        return f"<Training of {self.scenario.label}, in {beside(self.path)}>"
+
+    def __str__(self) -> str:
+        from balancer.report.training import training_text
+
+        return training_text(self)
+
+
+def _variant_text(scenario: Scenario, folder: Path) -> str:
+    """A file for this folder that extends the scenario with its changes."""
+
+    def from_folder(name: str) -> str:
+        return Path(os.path.relpath(name, folder)).as_posix() if Path(name).is_file() else name
+
+    data: dict[str, Any] = {"extends": from_folder(scenario.name)}
+    for key, value in scenario.changes.items():
+        *tables, last = key.split(".")
+        functools.reduce(lambda table, name: table.setdefault(name, {}), tables, data)[last] = copy.deepcopy(value)
+    return tomlkit.dumps(data | {key: from_folder(data[key]) for key in data.keys() & {"map"}})
+
+
+def _scenario_file(scenario: Scenario, out: Path | None) -> tuple[Path, str | None]:
+    """The file beside which the players go, and its text if it has yet to be written."""
+    source = scenario.layers[-1]
+    if out is None and source.path and not source.shipped and not scenario.changes:
+        return source.path, None
+    path = out or Path(Path(scenario.name).stem + "-trained.toml")
+    if path.suffix != ".toml" or path.name.endswith(".players.toml"):
+        raise InputError(f"--out {path}: name a scenario file, such as mine.toml. The players are written beside it.")
+    if path.exists():
+        if load(path).fingerprint != scenario.fingerprint:
+            raise InputError(f"{path} holds another scenario. Give a new name with --out.")
+        return path, None
+    return path, _variant_text(scenario, path.parent)
+
+
+def _save(path: Path, text: str | None, players: PlayerFile) -> None:
+    try:
+        if text and not path.exists():
+            write_whole(path, text)
+        write_players(beside(path), players)
+    except OSError as error:
+        raise InputError(f"{beside(path)}: cannot be written: {error.strerror}. Choose a place with --out.") from None
+
+
+def _measured(
+    scenario: Scenario, starts: Lineup, lineup: Lineup, games: int, seed: int, jobs: int | None, advance: Advance
+) -> dict[str, Any]:
+    rng = np.random.default_rng([seed, games])
+    fresh, scores, gains = fresh_seed(rng), {}, {}
+    for seat, side in enumerate(scenario.sides):
+        before, after, now = (
+            payoffs(scenario, players, seat, games, fresh, jobs, advance)
+            for players in (starts, with_seat(starts, seat, lineup), lineup)
+        )
+        scores[side], gains[side] = round(100 * float(now.mean()), 1), gain_over(before, after)
+    pools = [[player.plans for player in pair] for pair in lineup]
+    outcomes = fight([round_robin(scenario, pool, max(1, games // 6), rng) for pool in pools], jobs, advance)
+    cells = (100 * outcome.payoff(0).mean(axis=1) for outcome in outcomes)
+    matrices = [row.round(1).reshape(len(pool[0]), -1).tolist() for row, pool in zip(cells, pools, strict=True)]
+    return {"scores": scores, "gains": gains, "matrices": matrices}
+
+
+def train(
+    scenario: options.Named,
+    games: int | None = None,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    out: str | Path | None = None,
+    fresh: bool = False,
+    probe: bool = False,
+    progress: bool = True,
+) -> Training:
+    """Train three veterans for each side, in `games` games altogether, and write them beside the scenario's file.
+
+    A shipped or changed scenario has no file of its own, so one is written too: `out`, or NAME-trained.toml. Training
+    goes on from the nearest veterans, or if `fresh` from the regular. `probe` then measures their exploitability.
+    The file is written after each round, so Ctrl-C keeps the best so far.
+    """
+    scenario, seed, jobs = load(scenario), options.checked_seed(seed), options.checked_jobs(jobs)
+    games = options.whole_number("games", TRAINING_GAMES if games is None else games, FEWEST_TRAINING_GAMES, 10**9)
+    path, text = _scenario_file(scenario, Path(out) if out else None)
+    starts = regulars(scenario) if fresh else nearest_players(scenario)
+    warm_up(Match(scenario, starts))
+    players, interrupted = None, False
+    figures: dict[str, Any] = {"scores": {}, "gains": {}, "matrices": []}
+    each = max(1000, int(REPORT_SHARE * games))
+    try:
+        with progress_bar("Training", games + 7 * each, shown=progress) as advance:
+            for done, lineup in enumerate(trained(scenario, starts, FULL, games, seed, jobs, advance), 1):
+                players = file_of(scenario, lineup, games * done // len(FULL))
+                _save(path, text, players)
+            figures = _measured(scenario, starts, lineup, each, seed, jobs, advance)
+        if probe and players:
+            players = probes.probed(scenario, players, seed=seed, jobs=jobs, progress=progress)
+            _save(path, text, players)
+    except KeyboardInterrupt:
+        if players is None:
+            raise
+        interrupted = True
+    assert players is not None
+    return Training(scenario, path, players, interrupted, **figures)

@@ -1,0 +1,131 @@
+import dataclasses
+import json
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from typer.testing import CliRunner
+
+import balancer
+from balancer import InputError
+from balancer.cli import app
+from balancer.games import Game
+from balancer.kernel.state import NEITHER, UNFINISHED
+from balancer.simulate.players import Plan, Player
+from balancer.studies import train as train_module
+from balancer.studies.ladder import lineup_for
+from balancer.studies.training import veterans
+from balancer.studies.training.bouts import Outcomes
+from balancer.studies.training.equilibrium import maximin, mixture
+from balancer.studies.training.files import beside, read_players
+from balancer.studies.training.genome import Genome
+from balancer.studies.training.probes import Probe
+from tests.toy import SKIRMISH
+
+GAMES = 60_000
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch):
+    monkeypatch.setattr(veterans, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setenv("BALANCER_RETRAINING_GAMES", str(GAMES))
+    monkeypatch.chdir(tmp_path)
+    return shutil.copyfile(SKIRMISH, tmp_path / "mine.toml")
+
+
+def test_plans_that_beat_each_other_in_a_circle_are_mixed():
+    """Scissors' win over paper counts double, which makes the equilibrium ½ rock, ¼ paper, ¼ scissors."""
+    assert maximin(np.array([[0, -1, 1], [1, 0, -2], [-1, 2, 0]])) == pytest.approx([0.5, 0.25, 0.25])
+    assert mixture(np.array([[0.6, 0.7], [0.5, 0.4]])).tolist() == [1, 0]
+
+
+def test_a_stalled_game_is_a_loss_for_both():
+    outcomes = Outcomes(np.array([[0, 1, NEITHER, UNFINISHED]]), np.zeros((1, 4)))
+    assert [outcomes.payoff(seat).tolist() for seat in (0, 1)] == [[[1, 0, 0.5, 0]], [[0, 1, 0.5, 0]]]
+
+
+@given(arrays(float, 5, elements=st.floats(-5, 5)))
+def test_any_vector_is_a_legal_plan_that_reads_back(vector):
+    genome = Genome(Game("duel"), ["gunner", "sniper"])
+    plan = genome.plan(vector)
+    assert all(it.low <= plan.weights[name] <= it.high for name, it in Game("duel").features.items())
+    assert genome.plan(genome.vector(plan)) == plan
+
+
+def test_training_helps_and_run_finds_the_file(mine):
+    training = balancer.train(mine, GAMES)
+    assert max(gain.low for gain in training.gains.values()) > 0
+    assert lineup_for(balancer.load(mine)) == read_players(beside(mine)).lineup(["red", "blue"])
+    assert len(balancer.run(mine, 30).training_scores("red")) == 3
+    assert not (mine.parent / "cache").exists()
+    assert set(training.plans.side) == {"red", "blue"}
+
+
+def test_training_is_the_same_on_any_number_of_cores(mine):
+    assert len({balancer.train(mine, 20_000, jobs=jobs, fresh=True).players.model_dump_json() for jobs in (1, 2)}) == 1
+
+
+def test_veterans_come_to_buy_a_unit_that_a_change_makes_good(mine):
+    """Snipers are first made useless, so that nobody buys them, and then deadly."""
+    mine.write_text(mine.read_text() + "\n[units.sniper]\nattack = 0\n")
+    balancer.train(mine, GAMES)
+    bought = [
+        balancer.run(balancer.load(mine, changes), 300).to_dict()["sides"]["blue"]["units"]["sniper"]["fielded"]
+        for changes in ({}, {"units.sniper.attack": 6, "units.sniper.range": 9})
+    ]
+    assert bought[0] < 0.5 < 1.5 < bought[1]
+
+
+def test_retraining_is_cached_and_a_damaged_cache_is_made_again(mine, monkeypatch):
+    first = lineup_for(balancer.load(mine))
+    (cached,) = (mine.parent / "cache" / "players").iterdir()
+    cached.write_text("veterans = [")
+    assert lineup_for(balancer.load(mine)) == first
+    monkeypatch.setattr("balancer.studies.training.league.trained", None)
+    assert lineup_for(balancer.load(mine)) == first
+
+
+def test_an_interrupt_keeps_the_best_so_far(mine, monkeypatch):
+    trained = train_module.trained
+
+    def one_round(*arguments):
+        yield next(trained(*arguments))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(train_module, "trained", one_round)
+    result = CliRunner().invoke(app, ["train", str(mine), "--games", "20000", "--json"])
+    assert (result.exit_code, json.loads(result.stdout)["interrupted"]) == (130, True)
+    assert read_players(beside(mine)).games == 20_000 // 5
+
+
+def test_a_changed_scenario_gets_a_file_of_its_own_and_overwrites_no_other(mine):
+    changed = balancer.load(mine, {"sides.red.forces.gunner": 5, "victory.1.when.at-most": 1})
+    training = balancer.train(changed, 10_000, out="variants/five.toml")
+    assert veterans.stored_players(balancer.load("variants/five.toml")) == training.players
+    assert training.players.fingerprint == changed.fingerprint
+    assert "Wrote" in str(training)
+    with pytest.raises(InputError, match="holds another scenario"):
+        balancer.train(changed, 10_000, out=mine)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("format = 2", "newer balancer"), ('game = "duel"\nveterens = []', "Did you mean 'veterans'")]
+)
+def test_a_bad_player_file_is_named(mine, text, message):
+    beside(mine).write_text(text)
+    with pytest.raises(InputError, match=rf"mine\.players\.toml.*{message}"):
+        balancer.run(mine, 1)
+
+
+def test_both_probes_find_a_planted_weakness():
+    """Red is made to shun danger so much that he never closes with the snipers."""
+    scenario = balancer.load(SKIRMISH)
+    sound, timid = Player("veteran"), Player("veteran", (Plan({"danger": 200, "shot": 0}),))
+    probe = Probe(scenario, [(timid, sound)], 0, np.random.default_rng(0))
+    weak, retrained = probe.retrained(probe.exploiter(40_000))
+    whole, _ = dataclasses.replace(probe, lineup=[(sound, sound)]).retrained(Plan())
+    assert whole - weak > 10
+    assert min(retrained.gain, probe.master(200).gain) > (whole - weak) / 2
