@@ -16,6 +16,13 @@ _HOMES = {
     "replay": "studies.running",
     "run": "studies.running",
     "list_scenarios": "games.catalogue",
+    "compare": "studies.comparing",
+    "sweep": "studies.sweeping",
+    "solve": "studies.solving",
+    "tactics": "studies.worth",
+    "new": "studies.authoring",
+    "json_schema": "studies.editor_schema",
+    "odds": "studies.odds",
     "show": "report.describe",
 }
 __all__ = list(_HOMES)

@@ -34,6 +34,7 @@ Skill = Annotated[
     typer.Option("--skill", metavar="[SIDE=]LEVEL", help="random, novice, regular, veteran (the default) or master."),
 ]
 Forbid = Annotated[list[str] | None, typer.Option("--forbid", metavar="SIDE=TACTIC", help="Deny a side a tactic.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
