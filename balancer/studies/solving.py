@@ -189,11 +189,15 @@ def solve(
     count, terms = options.game_count(games, precision, DEFAULT_GAMES), Terms(seed, jobs, skill, forbid, progress)
     scenario = load(scenario)
     (side, aim), margin, levers = _aim(scenario, target), _points("within", within, 0.5, 25), _levers(scenario, vary)
-    lineup = terms.lineup(scenario)
-    before = terms.played(terms.match(scenario, lineup), count, scenario.name)
-    solution = Solution(scenario, terms, side, aim, margin, before)
+    before = terms.played(terms.match(scenario, terms.lineup(scenario)), count, scenario.name)
+    return with_fixes(Solution(scenario, terms, side, aim, margin, before), levers, count, confirm=confirm)
+
+
+def with_fixes(solution: Solution, levers: list[Lever], games: int, *, confirm: bool) -> Solution:
+    """Search from the games that the solution holds as `before`."""
+    scenario, terms, before = solution.scenario, solution.terms, solution.before
     if not solution.needs_no_change:
-        search = Search(scenario, terms, lineup, levers, before, side, margin)
+        search = Search(scenario, terms, before.match.lineup, levers, before, solution.side, solution.within)
         with solution.until_interrupted():
-            _find_fixes(solution, search, count, confirm and terms.trains(scenario))
+            _find_fixes(solution, search, games, confirm and terms.trains(scenario))
     return solution

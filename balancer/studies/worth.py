@@ -98,7 +98,10 @@ def tactics(
 ) -> Worth:
     """Deny each side each of the game's tactics in turn, on the same seeds, and measure the score that it loses."""
     count, terms = options.game_count(games, None, DEFAULT_GAMES), Terms(seed, jobs, skill, forbid, progress)
-    scenario = load(scenario)
+    return tactic_worth(load(scenario), count, terms)
+
+
+def tactic_worth(scenario: Scenario, games: int, terms: Terms) -> Worth:
     base, worth = terms.match(scenario, terms.lineup(scenario)), Worth(scenario, terms, "tactics")
     for seat, side in enumerate(scenario.sides):
         for tactic in Game(scenario.game).tactics:
@@ -106,5 +109,5 @@ def tactics(
                 pair = Pair(base, terms.match(scenario, _denied(base.lineup, seat, tactic)))
                 worth.trials.append(Trial(side, tactic, 1, tactic.replace("-", " "), {}, pair))
     with worth.until_interrupted():
-        terms.play_pairs([trial.pair for trial in worth.trials], count, "The worth of each tactic")
+        terms.play_pairs([trial.pair for trial in worth.trials], games, "The worth of each tactic")
     return worth
