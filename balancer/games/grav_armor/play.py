@@ -1,0 +1,104 @@
+"""The sequence of play, and the door from Python."""
+
+from balancer.games.grav_armor.player.firing import ALL_TO_COME_SHIFT, volley
+from balancer.games.grav_armor.player.goals import list_goals, read_clock
+from balancer.games.grav_armor.player.setting_up import (
+    choose_rearguard,
+    deploy_forces,
+    load_transports,
+    order_moves,
+    place_cities,
+)
+from balancer.games.grav_armor.player.ships import move_fighter, move_ship, plan_withdrawal
+from balancer.games.grav_armor.player.survey import survey_enemy
+from balancer.games.grav_armor.player.troops import move_troop
+from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, put_down
+from balancer.games.grav_armor.rules.sequence import begin_firing, begin_moving, end_phase
+from balancer.games.grav_armor.state import Moment, Role, State, Unit
+from balancer.games.grav_armor.tables import Tables
+from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.dice import below
+from balancer.kernel.driver import Batch, play_games
+from balancer.kernel.forces import enemy_of, is_due, units_of
+from balancer.kernel.limits import NOBODY, SIDES
+from balancer.kernel.state import Fate
+
+
+@compiled
+def set_up(state: State, tables: Tables) -> None:
+    clear_map(state, tables)
+    for side in range(SIDES):
+        equip(state, tables, side)
+        order_moves(state, tables, side)
+        load_transports(state, tables, side)
+        if tables.outlooks[side].withdraws:
+            choose_rearguard(state, tables, side)
+    place_cities(state, tables)
+    deploy_forces(state, tables)
+
+
+@compiled
+def _make_moves(state: State, tables: Tables) -> None:
+    lineup = state.lineups[state.side]
+    share = (1 << 2 * ALL_TO_COME_SHIFT) // max(lineup.count, 1)
+    state.moment = Moment.INTERRUPTING
+    for position in range(lineup.count):
+        index = lineup.living[position]
+        unit = state.units[index]
+        state.to_come = (lineup.count - 1 - position) * share >> ALL_TO_COME_SHIFT
+        if unit.role <= Role.GRAV:
+            is_there = unit.stands or (is_due(state, tables, unit) and unit.carrier == NOBODY)
+            if is_there & (tables.kinds[unit.kind].move > 0) & (not unit.moved) & (not unit.disrupted):
+                move_troop(state, tables, index)
+        elif unit.fate == Fate.IN_PLAY and unit.role == Role.DROPSHIP:
+            move_ship(state, tables, index)
+        elif unit.fate == Fate.IN_PLAY and unit.role == Role.FIGHTER:
+            move_fighter(state, tables, index)
+
+
+@compiled
+def play_phase(state: State, tables: Tables) -> None:
+    """One side moves, and only the other fires."""
+    begin_moving(state, tables)
+    begin_firing(state, tables)
+    if tables.opening_fire:
+        volley(state, tables, Moment.OPENING)
+    read_clock(state, tables)
+    survey_enemy(state, tables)
+    list_goals(state, tables)
+    if tables.outlooks[state.side].withdraws:
+        plan_withdrawal(state, tables)
+    _make_moves(state, tables)
+    volley(state, tables, Moment.CLOSING)
+    end_phase(state, tables)
+
+
+@compiled
+def _could_be(unit: Unit, other: Unit) -> bool:
+    """Whether two counters look alike to an enemy who knows that each objective had to be manned."""
+    return unit.hidden and other.hidden and unit.posted == other.posted
+
+
+@compiled
+def redraw_secrets(state: State, tables: Tables, side: int) -> None:
+    """Shuffle the enemy's hidden counters among their hexes."""
+    enemy = enemy_of(side)
+    for index in units_of(state, enemy):
+        unit, chosen, seen = state.units[index], index, 0
+        if not unit.hidden:
+            continue
+        for other in units_of(state, enemy):
+            if other <= index and _could_be(unit, state.units[other]):
+                seen += 1
+                chosen = other if below(state.dice, seen) == 0 else chosen
+        if chosen != index:
+            pick_up(state, index)
+            pick_up(state, chosen)
+            unit.hex, state.units[chosen].hex = state.units[chosen].hex, unit.hex
+            put_down(state, tables, index)
+            put_down(state, tables, chosen)
+
+
+@entry
+def play(tables: Tables, batch: Batch) -> None:
+    play_games(set_up, play_phase, redraw_secrets, tables, batch)

@@ -1,0 +1,189 @@
+"""Dropships and fighters, and the division of a withdrawing force into a rearguard and those who leave."""
+
+from balancer.games.grav_armor.player.firing import draw_fire
+from balancer.games.grav_armor.player.goals import choose_goal
+from balancer.games.grav_armor.player.intent import (
+    PRIZED,
+    adjust,
+    aim_at,
+    begin_intent,
+    fires_again,
+    forget_adjustments,
+)
+from balancer.games.grav_armor.player.scoring import (
+    MAX_PRIZE,
+    WORST,
+    best_in_air,
+    clear_prizes,
+    explain_ends,
+    mark_shots,
+)
+from balancer.games.grav_armor.player.survey import window
+from balancer.games.grav_armor.player.troops import tosses, unload_all
+from balancer.games.grav_armor.rules.presence import is_gone, pick_up, put_down
+from balancer.games.grav_armor.rules.transport import (
+    descend,
+    lift,
+    may_descend,
+    places_taken,
+    reach_orbit,
+    starfield_of,
+)
+from balancer.games.grav_armor.state import Role, State, Unit
+from balancer.games.grav_armor.tables import Tables
+from balancer.kernel.compiler import compiled
+from balancer.kernel.lanes import LANES, lesser, load, store, where
+from balancer.kernel.limits import NOBODY, NOWHERE
+
+LAST_DROP = 2
+"""An assault goes down with at least this many turns left."""
+
+
+@compiled
+def plan_withdrawal(state: State, tables: Tables) -> None:
+    """Choose where to gather, and let the rearguard go when its time comes."""
+    lineup = state.lineups[state.side]
+    starfield = starfield_of(state, tables, state.side, NOWHERE)
+    lineup.refuge = tables.outlooks[state.side].rear if starfield == NOWHERE else starfield
+    holds_on = state.turns_left > state.players[state.side].weights.release
+    for position in range(lineup.count):
+        unit = state.units[lineup.living[position]]
+        unit.rearguard, unit.booked = unit.rearguard & holds_on, False
+
+
+@compiled
+def _is_waiting(unit: Unit) -> bool:
+    """Whether it wants a place in a ship, and has none kept for it in this phase."""
+    return unit.leaving & unit.stands & (not unit.rearguard) & (not unit.booked)
+
+
+@compiled
+def _mark_passengers(state: State, tables: Tables, ship: Unit) -> None:
+    """Make each hex's prize the places that would be filled by units that could board there next turn."""
+    lineup, prize = state.lineups[ship.side], state.survey.prize
+    each = state.players[ship.side].weights.boarding
+    most = min(each * tables.kinds[ship.kind].capacity, MAX_PRIZE)
+    clear_prizes(state, 0, tables.grid.width)
+    for position in range(lineup.count):
+        unit = state.units[lineup.living[position]]
+        if _is_waiting(unit):
+            passed, move = tables.ground.through[unit.role, unit.hex], tables.kinds[unit.kind].move
+            first, end = window(tables, unit.hex, move)
+            for start in range(first, end, LANES):
+                in_reach = load(passed, start) + load(state.entry[unit.role], start) <= move
+                filled = load(prize, start) + where(in_reach, min(each * places_taken(unit), most), 0)
+                store(prize, start, lesser(filled, most))
+
+
+@compiled
+def _keep_places(state: State, tables: Tables, ship: Unit) -> None:
+    """Those who can fill a ship that has just landed are no reason for the next ship to land beside it."""
+    lineup, places = state.lineups[ship.side], tables.kinds[ship.kind].capacity
+    for position in range(lineup.count):
+        unit = state.units[lineup.living[position]]
+        if places > 0 and _is_waiting(unit):
+            cost = tables.ground.through[unit.role, unit.hex, ship.hex] + state.entry[unit.role, ship.hex]
+            if cost <= tables.kinds[unit.kind].move:
+                unit.booked, places = True, places - places_taken(unit)
+
+
+@compiled
+def _choose_hex(state: State, tables: Tables, index: int) -> tuple[int, int]:
+    score, hex = best_in_air(state, tables, state.units[index], 1)
+    state.decisions += state.intent.options > 1
+    if state.explaining:
+        explain_ends(state, tables, index, True, 1)
+    forget_adjustments(state)
+    return score, hex
+
+
+@compiled
+def _come_down(state: State, tables: Tables, index: int, hex: int) -> None:
+    unit = state.units[index]
+    descend(state, tables, index, hex)
+    draw_fire(state, tables, index)
+    if not is_gone(unit):
+        unit.airborne = unit.role == Role.FIGHTER
+        put_down(state, tables, index)
+
+
+@compiled
+def _is_assaulting(state: State, ship: Unit) -> bool:
+    return ship.first_passenger != NOBODY and not state.units[ship.first_passenger].leaving
+
+
+@compiled
+def _land(state: State, tables: Tables, index: int) -> None:
+    """Take troops down to their goal, or go down for those who are leaving."""
+    ship, player, outlook = state.units[index], state.players[state.side], tables.outlooks[state.side]
+    if _is_assaulting(state, ship):
+        if (
+            tosses(state, ship.side)
+            if player.random
+            else state.turn < player.weights.drop and state.turns_left > LAST_DROP
+        ):
+            return
+        begin_intent(state, tables, ship, tables.orbit_origin)
+        state.intent.closeness, state.intent.stacking = 0, max(1, tables.stacking + 1 - ship.load)
+        aim_at(state, tables, ship, choose_goal(state, tables, ship, 0, 0), 0)
+    elif outlook.withdraws and state.turns_left > 0:
+        begin_intent(state, tables, ship, outlook.exit_origin)
+        if not player.random:
+            _mark_passengers(state, tables, ship)
+            state.intent.prized, state.intent.crowding = PRIZED, 0
+            refuge = state.lineups[ship.side].refuge
+            if starfield_of(state, tables, ship.side, refuge) == refuge and state.survey.prize[refuge]:
+                adjust(
+                    state,
+                    True,
+                    refuge,
+                    min(player.weights.boarding * tables.kinds[ship.kind].added_capacity, MAX_PRIZE),
+                )
+    else:
+        return
+    score, hex = _choose_hex(state, tables, index)
+    if score != WORST:
+        _come_down(state, tables, index, hex)
+        if not is_gone(ship) and outlook.withdraws:
+            _keep_places(state, tables, ship)
+
+
+@compiled
+def _should_lift(state: State, tables: Tables, ship: Unit) -> bool:
+    """A round trip takes two turns, so waiting for a fuller load is free only with an odd number of turns left."""
+    if state.players[ship.side].random:
+        return tosses(state, ship.side)
+    if not tables.outlooks[ship.side].withdraws:
+        return False
+    return ship.load >= ship.capacity or state.turns_left % 2 == 0 or state.survey.exposure[ship.hex] > 0
+
+
+@compiled
+def move_ship(state: State, tables: Tables, index: int) -> None:
+    ship = state.units[index]
+    if not ship.stands:
+        if may_descend(state, tables, ship):
+            _land(state, tables, index)
+    elif not _is_assaulting(state, ship) and _should_lift(state, tables, ship):
+        lift(state, tables, index)
+        draw_fire(state, tables, index)
+        if not is_gone(ship):
+            reach_orbit(state, tables, index)
+    if ship.stands and _is_assaulting(state, ship):
+        unload_all(state, tables, index)
+    ship.moved = True
+
+
+@compiled
+def move_fighter(state: State, tables: Tables, index: int) -> None:
+    """Go where the shot is worth the risk, or else to orbit."""
+    fighter, is_random = state.units[index], state.players[state.side].random
+    begin_intent(state, tables, fighter, tables.orbit_origin)
+    state.intent.closeness = state.intent.crowding = 0
+    state.intent.prized = PRIZED * (not is_random and fires_again(state) and mark_shots(state, tables, fighter, 1))
+    score, hex = _choose_hex(state, tables, index)
+    pick_up(state, index)
+    if score > 0:
+        _come_down(state, tables, index, hex)
+    elif fighter.hex != NOWHERE:
+        reach_orbit(state, tables, index)

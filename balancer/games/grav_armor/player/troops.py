@@ -1,0 +1,200 @@
+"""The move of a ground unit: its goal, its passengers, and the journey under fire."""
+
+from balancer.games.grav_armor.player.firing import draw_fire
+from balancer.games.grav_armor.player.goals import choose_goal
+from balancer.games.grav_armor.player.intent import adjust, aim_at, begin_intent, forget_adjustments
+from balancer.games.grav_armor.player.routes import choose_route
+from balancer.games.grav_armor.rules.presence import has_room, is_gone, pick_up, put_down, spot
+from balancer.games.grav_armor.rules.transport import board, has_place_for, step, take_off, unload
+from balancer.games.grav_armor.state import Role, State, Tactic, Unit
+from balancer.games.grav_armor.tables import Tables
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.dice import below
+from balancer.kernel.forces import enemy_of, may_use
+from balancer.kernel.hexes import FAR
+from balancer.kernel.limits import NOBODY, NOWHERE
+from balancer.kernel.state import Fate
+
+BOARDING_SCALE = 8
+"""A place in a ship is worth this many times the weight `boarding`."""
+WALK = 2
+"""Infantry walks a journey of up to this many turns."""
+
+
+@inlined
+def tosses(state: State, side: int) -> bool:
+    return below(state.choices[side], 2) == 0
+
+
+@compiled
+def _nearest_lift(state: State, tables: Tables, unit: Unit, wants_ship: bool) -> int:
+    """The nearest landed ship, or else unengaged carrier, that has yet to move and has a place for a unit."""
+    lineup = state.lineups[unit.side]
+    best, least = NOBODY, FAR
+    for position in range(lineup.count - 1, -1, -1):  # they move last
+        index = lineup.living[position]
+        carrier = state.units[index]
+        if carrier.role <= Role.GRAV and not carrier.capacity:
+            break
+        is_right = carrier.role == Role.DROPSHIP if wants_ship else carrier.role <= Role.GRAV and carrier.ride == NOBODY
+        if is_right and carrier.stands and not (carrier.moved or carrier.hidden) and has_place_for(carrier, unit):
+            distance = tables.grid.distance[unit.hex, carrier.hex]
+            if distance < least:
+                best, least = index, distance
+    return best
+
+
+@compiled
+def _hails_carrier(state: State, tables: Tables, index: int) -> bool:
+    """Call a carrier to infantry that has far to go and no enemy near. Says whether one is already in its hex."""
+    unit, player = state.units[index], state.players[state.units[index].side]
+    walk = WALK * tables.kinds[unit.kind].move + player.weights.dismount
+    is_far = unit.goal != NOWHERE and tables.grid.distance[unit.hex, unit.goal] > walk
+    is_safe = state.survey.nearest[unit.hex] > player.weights.dismount or unit.leaving
+    if not (tosses(state, unit.side) if player.random else is_far and is_safe):
+        return False
+    carrier = _nearest_lift(state, tables, unit, False) if may_use(state, unit.side, Tactic.CARRIERS) else NOBODY
+    if carrier == NOBODY or tables.grid.distance[unit.hex, state.units[carrier].hex] > walk:
+        return False
+    state.units[carrier].ride = index
+    return state.units[carrier].hex == unit.hex
+
+
+@compiled
+def _collect(state: State, tables: Tables, index: int) -> int:
+    """Load the infantry that called this carrier if it is here. Otherwise give the hex to fetch it from, or NOWHERE."""
+    carrier = state.units[index]
+    fare_index, carrier.ride = carrier.ride, NOBODY
+    fare = state.units[fare_index]
+    if not fare.stands or fare.disrupted:
+        return NOWHERE
+    if fare.moved or fare.hex != carrier.hex:
+        return fare.hex
+    board(state, tables, fare_index, index)
+    return NOWHERE
+
+
+@inlined
+def _slack(state: State, tables: Tables, unit: Unit, goal: int) -> int:
+    """A guard stands off from its objective, and a hunter stops at its weapon's range."""
+    site = state.city[goal]
+    if site:
+        return max(0, state.players[unit.side].weights.stand_off - 1) * (state.sites[site - 1].holder == unit.side)
+    is_open = state.lineups[enemy_of(unit.side)].blocks[goal] > 0 and state.veil[goal] < 2
+    return max(0, tables.kinds[unit.kind].reach - 1) * is_open
+
+
+@compiled
+def _head_for_ships(state: State, tables: Tables, unit: Unit) -> int:
+    """Aim a unit that is to leave. Returns the ship that it means to board, or NOBODY."""
+    weights, refuge = state.players[unit.side].weights, state.lineups[unit.side].refuge
+    if unit.rearguard:
+        aim_at(state, tables, unit, refuge, weights.stand_off + tables.kinds[unit.kind].move)
+        return NOBODY
+    ship = _nearest_lift(state, tables, unit, True) if unit.fate == Fate.IN_PLAY else NOBODY
+    if ship == NOBODY:
+        aim_at(state, tables, unit, refuge, 1)
+        return NOBODY
+    aim_at(state, tables, unit, state.units[ship].hex, 0)
+    adjust(state, False, unit.goal, weights.boarding * BOARDING_SCALE)
+    return ship
+
+
+@inlined
+def _travel(state: State, tables: Tables, index: int) -> None:
+    """G3: a unit that is fired at goes on, unless it is destroyed or disrupted."""
+    unit = state.units[index]
+    if unit.hidden:
+        spot(state, tables, index)
+    if state.flying:
+        take_off(state, tables, index)
+    for position in range(state.steps - 1, -1, -1):
+        step(state, tables, index, state.route[position])
+        draw_fire(state, tables, index)
+        if is_gone(unit) | unit.disrupted:
+            break
+
+
+@compiled
+def unload_all(state: State, tables: Tables, index: int) -> None:
+    carrier = state.units[index]
+    while (
+        carrier.first_passenger != NOBODY
+        and not is_gone(carrier)
+        and has_room(state, tables, carrier.side, carrier.hex)
+    ):
+        draw_fire(state, tables, unload(state, tables, index))
+
+
+@compiled
+def _has_arrived(state: State, tables: Tables, unit: Unit) -> bool:
+    """Whether a carrier's passenger should get out."""
+    player = state.players[unit.side]
+    if player.random:
+        return tosses(state, unit.side)
+    if unit.leaving and not unit.rearguard:
+        return False
+    to_go = 0 if unit.goal == NOWHERE else tables.grid.distance[unit.hex, unit.goal]
+    return min(to_go, state.survey.nearest[unit.hex]) <= player.weights.dismount or state.survey.exposure[unit.hex] > 0
+
+
+@inlined
+def _may_fly(state: State, tables: Tables, unit: Unit) -> bool:
+    """Flight is weighed when the goal is beyond an ordinary move, or the ground is slow."""
+    kind, intent = tables.kinds[unit.kind], state.intent
+    if (unit.role != Role.GRAV) | (tables.free_flight == 0) | (not may_use(state, unit.side, Tactic.FREE_FLIGHT)):
+        return False
+    if state.players[unit.side].random:
+        return tosses(state, unit.side)
+    by_ground = tables.ground.through[Role.GRAV, intent.origin, intent.goal] + state.entry[Role.GRAV, intent.goal]
+    return intent.pull > 0 and by_ground - intent.slack > kind.move
+
+
+@inlined
+def _origin(tables: Tables, unit: Unit) -> int:
+    if unit.fate == Fate.IN_PLAY:
+        return unit.hex
+    return tables.deployments[unit.group].origin if unit.hex == NOWHERE else tables.pinned_origins[unit.hex]
+
+
+@compiled
+def move_troop(state: State, tables: Tables, index: int) -> None:
+    """For an undisrupted ground unit that stands on the map or is due to enter it."""
+    unit, player = state.units[index], state.players[state.units[index].side]
+    kind, ship = tables.kinds[unit.kind], NOBODY
+    fare_hex = NOWHERE if unit.ride == NOBODY else _collect(state, tables, index)
+    origin = _origin(tables, unit)
+    begin_intent(state, tables, unit, origin)
+    if fare_hex != NOWHERE:
+        aim_at(state, tables, unit, fare_hex, 0)
+        if has_room(state, tables, unit.side, fare_hex):
+            adjust(state, False, fare_hex, player.weights.boarding)
+    elif unit.leaving:
+        ship = _head_for_ships(state, tables, unit)
+    else:
+        goal = choose_goal(state, tables, unit, tables.ground.origin_hex[origin], kind.pace)
+        aim_at(state, tables, unit, goal, _slack(state, tables, unit, goal))
+    may_ride = (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden)
+    if may_ride and _hails_carrier(state, tables, index):
+        forget_adjustments(state)
+        return
+    if unit.hidden:
+        adjust(state, False, origin, player.weights.ambush)
+    pick_up(state, index)
+    choose_route(state, tables, index, _may_fly(state, tables, unit))
+    forget_adjustments(state)
+    unit.moved = True
+    if state.steps:
+        _travel(state, tables, index)
+    if unit.fate != Fate.IN_PLAY:
+        return
+    put_down(state, tables, index)
+    if (
+        ship != NOBODY
+        and state.units[ship].stands
+        and state.units[ship].hex == unit.hex
+        and not (unit.flew or unit.disrupted)
+    ):
+        board(state, tables, index, ship)
+    elif unit.load and not unit.flew and _has_arrived(state, tables, unit):
+        unload_all(state, tables, index)

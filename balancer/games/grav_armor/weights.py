@@ -1,0 +1,49 @@
+"""What the players weigh. An even chance of destroying an ordinary tank scores about 180."""
+
+from balancer.kernel.records import I32, Record
+from balancer.kernel.state import feature
+
+WHOLE_SHIFT = 4
+WHOLE = 1 << WHOLE_SHIFT
+"""A weight that scales something counts in sixteenths."""
+
+
+class Weights(Record):
+    # Where to stop
+    advance: I32 = feature("Each hex nearer to the goal.", 20, 2, 60)
+    urgency: I32 = feature("Added to advance, in full when no turn is to spare.", 50, 0, 120, novice=25)
+    caution: I32 = feature("The loss expected from guns that have yet to fire, in sixteenths.", 14, 0, 48, novice=5)
+    desperation: I32 = feature("The sixteenths of caution given up by the last turn, if losing.", 12, 0, 16)
+    exposure: I32 = feature("The loss expected next turn, from guns that stay put, in sixteenths.", 4, 0, 24, novice=0)
+    shot: I32 = feature("The best shot from there in the next phase, in sixteenths.", 16, 0, 48)
+    cover: I32 = feature("Each point of cover.", 15, 0, 80, novice=0)
+    crowding: I32 = feature("Each friend in the hex, whom one salvo could also hit.", 40, 0, 200, novice=0)
+    closeness: I32 = feature("Each hex nearer to the nearest enemy.", 0, -40, 40)
+    flight: I32 = feature("Each hex nearer to the enemy that a flight ends, unable to fire.", 14, 0, 60, novice=3)
+    capture: I32 = feature("Standing in an objective.", 250, 50, 1000)
+    search: I32 = feature("Standing next to a hidden counter.", 60, 0, 300)
+    ambush: I32 = feature("Staying hidden: a move or a shot must be worth more than this.", 90, 0, 400, novice=0)
+    # Which goal. 32 is a turn's journey in a game of eight turns.
+    take: I32 = feature("The appeal of an objective to be taken.", 100, 0, 250)
+    defended: I32 = feature("Added to take, for each enemy near it.", 0, -25, 25)
+    guard: I32 = feature("The appeal of an objective to be kept.", 10, -100, 150)
+    threatened: I32 = feature("Added to guard, for each enemy near it.", 12, -10, 30)
+    engage: I32 = feature("The appeal of any enemy unit.", -40, -200, 100)
+    hunt: I32 = feature("Added to engage, for an enemy whose loss alone meets a condition.", 140, 0, 400)
+    spread: I32 = feature("Taken from a goal's appeal for each unit already sent.", 10, 0, 50)
+    flank: I32 = feature("The appeal of goals at the south or east end of the map.", 0, -100, 100)
+    stand_off: I32 = feature("The hexes that guards and the rearguard may be from what they cover.", 2, 0, 16)
+    # Fire
+    stake: I32 = feature("The worth of a unit whose loss alone meets a condition; a tank is 10.", 50, 0, 200)
+    patience: I32 = feature("The sixteenths of its usual shot that a gun waits for, early on.", 14, 0, 40, novice=0)
+    parting: I32 = feature("As patience, for a target that may be about to get away.", 7, 0, 32, novice=0)
+    # Carriers and ships
+    dismount: I32 = feature("The hexes from the goal or the enemy at which infantry gets out.", 3, 0, 8)
+    drop: I32 = feature("The turn on which an assault from orbit goes down.", 1, 1, 8)
+    boarding: I32 = feature("Reaching a ship or a passenger; for a ship, each unit in reach.", 200, 20, 600)
+    evade: I32 = feature("For ships and those leaving: each hex further from the enemy.", 20, 0, 100, novice=0)
+    rearguard: I32 = feature("The percentage of a withdrawing force that stays to delay.", 30, 0, 100)
+    release: I32 = feature("The turns left when the rearguard too runs for the ships.", 3, 0, 8)
+    # Set-up
+    depth: I32 = feature("Each hex between the enemy's start and a city or fort.", 12, -24, 24)
+    forward: I32 = feature("Each hex nearer to the enemy's start that a unit sets up.", 4, -24, 24)
