@@ -13,6 +13,7 @@ _HOMES = {
     "Training": "studies.train",
     "train": "studies.train",
     "load": "games",
+    "read": "simulate.stored",
     "replay": "studies.running",
     "run": "studies.running",
     "list_scenarios": "games.catalogue",

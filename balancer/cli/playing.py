@@ -1,5 +1,6 @@
 """Commands that play a scenario as it stands."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +8,9 @@ import typer
 import balancer
 from balancer.cli import shared
 from balancer.cli.shared import Forbid, Games, Jobs, Json, Name, Names, Precision, Seed, Set, Skill, say, say_json
+from balancer.scenario.errors import InputError
+
+CSV = "games.csv"
 
 app = typer.Typer()
 
@@ -22,19 +26,46 @@ def run(
     changes: Set = None,
     skill: Skill = None,
     forbid: Forbid = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="Store the games here, or go on with those stored.")
+    ] = None,
+    csv: Annotated[bool, typer.Option("--csv", help=f"With --out, also write them to {CSV} there.")] = False,
     as_json: Json = False,
 ) -> None:
     """Play scenarios, 100,000 times unless told, and give a verdict."""
+    from balancer.simulate.stored import folders_for
+
+    if csv and out is None:
+        raise InputError(f"--csv writes {CSV} in the run's folder. Name one with --out DIR.")
     scenarios = [shared.loaded(name, changes) for name in names]
     players = {"skill": shared.skill_from(skill), "forbid": shared.forbid_from(forbid)}
-    for position, scenario in enumerate(scenarios):
-        results = balancer.run(scenario, games, precision=precision, seed=seed, jobs=jobs, keep_rows=False, **players)
+    folders = folders_for(out.expanduser(), scenarios) if out else [None] * len(scenarios)
+    for position, (scenario, folder) in enumerate(zip(scenarios, folders, strict=True)):
+        results = balancer.run(
+            scenario, games, precision=precision, seed=seed, jobs=jobs, keep_rows=False, out=folder, **players
+        )
         if as_json:
             say_json(results.to_dict())
         else:
             say("\n" * (position > 0) + str(results))
         if results.interrupted:
+            if folder:
+                say(f"{folder} holds {results.count:,} games. The same command will go on from there.", error=True)
             raise typer.Exit(shared.INTERRUPTED)
+        if csv and folder:
+            results.to_csv(folder / CSV)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `run --out` wrote.")],
+    out: Annotated[Path, typer.Option("--out", metavar="FILE.csv", help="The file to write.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file, whatever it holds.")] = False,
+) -> None:
+    """Write a stored run's games as CSV, a row for each."""
+    results = balancer.read(folder)
+    results.to_csv(out, overwrite=overwrite)
+    say(f"Wrote {results.count:,} games to {out}.", error=True)
 
 
 @app.command()

@@ -1,27 +1,51 @@
 """The one primitive: play these games of this scenario with these players and this seed."""
 
 import functools
+import hashlib
 import threading
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from balancer.games import Game
+from balancer.kernel.cache import source_digest
 from balancer.kernel.compiler import announce
 from balancer.kernel.driver import Batch
 from balancer.kernel.state import LEDGERS, Row
+from balancer.scenario.errors import InputError
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.players import Lineup, dealt, seated
 
+SHARED_RULES = ("scenario/*.py", "games/common.py", "games/*_tables.py", "simulate/engine.py", "simulate/players.py")
+"""The code outside the kernel and a game's own folder that decides what the kernel is given."""
 TABLES_KEPT = 4
 _tables: OrderedDict[str, Any] = OrderedDict()
 _preparing = threading.Lock()
 
 
+def _shared_digest() -> str:
+    paths = (path for pattern in SHARED_RULES for path in Path(__file__).parents[1].glob(pattern))
+    return hashlib.sha256("\0".join(sorted(path.read_text(encoding="utf-8") for path in paths)).encode()).hexdigest()
+
+
+_SHARED_DIGEST = _shared_digest()
+
+
+@functools.cache
+def rules_digest(game: Game) -> str:
+    """A hash of the code that plays this game, as this process loaded it. Where it is equal, so are the games."""
+    _entry(game)
+    return hashlib.sha256(f"{source_digest(game.folder)}{_SHARED_DIGEST}".encode()).hexdigest()[:16]
+
+
 def tables_for(scenario: Scenario) -> Any:
     """A scenario's tables. Each process builds them once and keeps the latest few."""
+    if not isinstance(scenario.spec, Game(scenario.game).spec):
+        raise InputError(f"{scenario.name} was stored under other rules, and today's cannot play it. Load it afresh.")
     with _preparing:
         key = scenario.fingerprint
         _tables[key] = _tables.pop(key, None) or Game(scenario.game).module("tables").prepare(scenario)
@@ -44,6 +68,14 @@ class Chunk(NamedTuple):
     rows: np.ndarray
     tallies: np.ndarray
     """[game, entry of `games.common.tallied`, ledger]"""
+
+
+def no_games(entries: int) -> Chunk:
+    return Chunk(np.empty(0, np.int64), np.empty(0, Row.dtype), np.empty((0, entries, LEDGERS), np.int16))
+
+
+def concatenated(chunks: Iterable[Chunk]) -> Chunk:
+    return Chunk(*map(np.concatenate, zip(*chunks, strict=True)))
 
 
 def play_batch(

@@ -1,6 +1,8 @@
 """What a run found. Totals are kept as games arrive, so a run need not hold its rows."""
 
 import hashlib
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import balancer
 from balancer.games.common import tallied
 from balancer.kernel.limits import MAX_TURNS, POINT
 from balancer.kernel.state import LEDGERS, NEITHER, UNFINISHED, Ledger
-from balancer.simulate.engine import Chunk, Match
+from balancer.simulate.engine import Chunk, Match, concatenated, no_games
 from balancer.simulate.intervals import Estimate, rate
 from balancer.simulate.verdict import Verdict, verdict_on
 
@@ -18,10 +20,15 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """Made by `balancer.run`. Scores and shares run from 0 to 1, and intervals are 95%."""
+    """Made by `balancer.run` and `balancer.read`. Scores and shares run from 0 to 1, and intervals are 95%."""
 
-    def __init__(self, match: Match, *, keep_rows: bool = True) -> None:
+    replayable = True
+    """False for a stored run whose rules have since changed, so that its match would now give other games."""
+
+    def __init__(self, match: Match, *, keep_rows: bool = True, counted: list[tuple[str, str]] | None = None) -> None:
         self.match, self.scenario, self.seed = match, match.scenario, match.seed
+        self.counted = tallied(self.scenario) if counted is None else counted
+        """The side and unit type of each entry of a chunk's tallies."""
         self.count = 0
         self.decisions = 0
         self.seconds = 0.0
@@ -30,7 +37,7 @@ class Results:
         self._winners = np.zeros((len(match.lineup), UNFINISHED + 1), np.int64)
         self._levels = np.zeros(len(self.scenario.levels) + 1, np.int64)
         self._turns = np.zeros(MAX_TURNS + 1, np.int64)
-        self._tallies = np.zeros((len(tallied(self.scenario)), LEDGERS), np.int64)
+        self._tallies = np.zeros((len(self.counted), LEDGERS), np.int64)
         self._hashes = hashlib.sha256(), hashlib.sha256()
 
     def add(self, chunk: Chunk) -> None:
@@ -129,7 +136,7 @@ class Results:
             "skill": self.skills[side],
             "units": {
                 kind: {ledger.label: mean[ledger] for ledger in Ledger}
-                for (owner, kind), mean in zip(tallied(self.scenario), means, strict=True)
+                for (owner, kind), mean in zip(self.counted, means, strict=True)
                 if owner == side
             },
         }
@@ -158,36 +165,47 @@ class Results:
             "version": balancer.__version__,
         }
 
-    def joined(self) -> Chunk:
-        """All the games as one chunk."""
+    def parts(self) -> Iterator[Chunk]:
+        """The games in order, some at a time."""
         if self.chunks is None:
             raise ValueError("this run kept its totals but not its rows")
-        if len(self.chunks) != 1:
-            parts = self.chunks or [self.match.play(0, 0)]
-            self.chunks = [Chunk(*map(np.concatenate, zip(*parts, strict=True)))]
-        return self.chunks[0]
+        return iter(self.chunks)
+
+    def joined(self) -> Chunk:
+        """All the games as one chunk."""
+        if self.chunks and len(self.chunks) == 1:
+            return self.chunks[0]
+        whole = concatenated([no_games(len(self.counted)), *self.parts()])
+        if self.chunks is not None:
+            self.chunks = [whole]
+        return whole
 
     @property
     def games(self) -> "pd.DataFrame":
         """A row for each game."""
-        return game_frame(self.match, self.joined())
+        return self.frame_of(self.joined())
 
+    def frame_of(self, chunk: Chunk) -> "pd.DataFrame":
+        import pandas as pd
 
-def game_frame(match: Match, chunk: Chunk) -> "pd.DataFrame":
-    import pandas as pd
+        scenario, rows = self.scenario, chunk.rows
+        levels = pd.Categorical(names := [*scenario.levels, "unfinished"], categories=list(dict.fromkeys(names)))
+        columns = {
+            "game": chunk.games,
+            "winner": pd.Categorical.from_codes(rows["winner"], [*scenario.sides, "draw", "unfinished"]),
+            "level": levels.take(rows["level"]),
+            "turns": rows["turns"],
+            "training": chunk.games % len(self.match.lineup),
+            "decisions": rows["decisions"],
+        }
+        for seat, side in enumerate(scenario.sides):
+            own = chunk.tallies[:, [owner == side for owner, _ in self.counted]].sum(axis=1)
+            columns[f"{side}_points"] = rows["points"][:, seat] / POINT
+            columns |= {f"{side}_{ledger.label}": own[:, ledger] for ledger in Ledger}
+        return pd.DataFrame(columns)
 
-    scenario, rows = match.scenario, chunk.rows
-    levels = pd.Categorical(names := [*scenario.levels, "unfinished"], categories=list(dict.fromkeys(names)))
-    columns = {
-        "game": chunk.games,
-        "winner": pd.Categorical.from_codes(rows["winner"], [*scenario.sides, "draw", "unfinished"]),
-        "level": levels.take(rows["level"]),
-        "turns": rows["turns"],
-        "training": chunk.games % len(match.lineup),
-        "decisions": rows["decisions"],
-    }
-    for seat, side in enumerate(scenario.sides):
-        own = chunk.tallies[:, [owner == side for owner, _ in tallied(scenario)]].sum(axis=1)
-        columns[f"{side}_points"] = rows["points"][:, seat] / POINT
-        columns |= {f"{side}_{ledger.label}": own[:, ledger] for ledger in Ledger}
-    return pd.DataFrame(columns)
+    def to_csv(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write a row for each game, for a spreadsheet. Without `overwrite`, a file already there is only extended."""
+        from balancer.simulate.export import write_csv
+
+        write_csv(self, Path(path).expanduser(), overwrite=overwrite)
