@@ -50,6 +50,7 @@ def on_cluster(address: str) -> Iterator[None]:
 @contextlib.contextmanager
 def _failures_explained(client: Any) -> Iterator[None]:
     from distributed import KilledWorker
+    from distributed.comm import CommClosedError
 
     try:
         yield
@@ -58,7 +59,7 @@ def _failures_explained(client: Any) -> Iterator[None]:
     except ImportError as error:
         raise InputError(f"a worker cannot load balancer: {error}. {SAME_RELEASE}") from None
     except Exception as error:
-        if isinstance(error, CancelledError | ConnectionError) or client.status != "running":
+        if isinstance(error, CancelledError | CommClosedError | ConnectionError) or client.status != "running":
             raise InputError("the Dask scheduler stopped answering. Start it again, and repeat the command.") from None
         raise
 
