@@ -1,4 +1,4 @@
-"""Real processes, stopped in the middle. benchmarks/stopping.py times the answer to Ctrl-C."""
+"""Real processes, stopped in the middle. benchmarks/footprint.py times the answer to Ctrl-C."""
 
 import json
 import signal
