@@ -32,8 +32,8 @@ class Round:
     """What a standard deviation of margin is worth beside a win."""
 
 
-FULL = (Round(0.16, 0.25), Round(0.13, 0.15), Round(0.11, 0.1), Round(0.09, 0.05), Round(0.07, 0.05))
-BRIEF = (Round(0.1, 0.15), Round(0.07, 0.05))
+FULL = (Round(0.15, 0.1), Round(0.13, 0.05), Round(0.11, 0.03), Round(0.09, 0.02), Round(0.07, 0.02))
+BRIEF = (Round(0.1, 0.05), Round(0.07, 0.02))
 
 
 def specialists(genome: Genome, plan: Plan) -> list[Plan]:
