@@ -41,6 +41,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: this is not valid TOML: {error}. {advice}") from None
 
 
+def seen_from(folder: Path, path: Path) -> str:
+    """A path as a file in this folder spells it, for any system. Windows has no relative path to another drive."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return path.resolve().as_posix()
+
+
 @contextlib.contextmanager
 def drafted(path: Path) -> Iterator[BinaryIO]:
     """A file that takes this path in one step when the block ends, so that nobody ever reads half of it."""

@@ -12,7 +12,7 @@ import tomlkit
 
 from balancer.games import Game, load
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import shipped_maps, write_whole
+from balancer.scenario.files import seen_from, shipped_maps, write_whole
 from balancer.scenario.layers import UNSET, Layer, author_of, change_layer, merged, stacked
 from balancer.scenario.loading import GENERATED
 from balancer.scenario.model import Model
@@ -100,10 +100,6 @@ def _map_file(scenario: Scenario) -> Path | None:
     return author_of(_all_layers(scenario), ("map",)).folder / Path(name).expanduser()
 
 
-def _seen_from(file: Path, other: Path) -> str:
-    return Path(os.path.relpath(other.resolve(), file.resolve().parent)).as_posix()
-
-
 def _map_text(scenario: Scenario) -> str:
     if match := GENERATED.fullmatch(scenario.spec.map):
         data = Game(scenario.game).generators[match[1]](int(match[2]))
@@ -170,7 +166,7 @@ def new(file: str | Path, scenario: Named, *, copy_map: bool = False, overwrite:
     file, scenario = Path(file), load(scenario)
     _check_free(file, overwrite)
     own_map, copy = _map_file(scenario), file.with_suffix(".map.toml")
-    map_name = copy.name if copy_map else _seen_from(file, own_map) if own_map else scenario.spec.map
+    map_name = copy.name if copy_map else seen_from(file.parent, own_map) if own_map else scenario.spec.map
     texts = {file: _scenario_text(scenario, map_name)}
     if copy_map:
         _check_free(copy, overwrite)
@@ -194,8 +190,8 @@ def write_variant(path: Path, scenario: Scenario, fix: Mapping[str, Any], about:
     check_variant_path(path, scenario, overwrite=overwrite)
     changes, base = {**scenario.changes, **fix}, scenario.layers[-1]
     if "map" in changes and (own_map := _map_file(load(scenario, fix))):
-        changes["map"] = _seen_from(path, own_map)
-    extends = base.source if base.shipped or not base.path else _seen_from(path, base.path)
+        changes["map"] = seen_from(path.parent, own_map)
+    extends = base.source if base.shipped or not base.path else seen_from(path.parent, base.path)
     lines = [f"{key} = {_inline(value)}" for key, value in _dotted(_overlaid(changes))]
     _write(path, "\n".join([*_comment(about), f"extends = {_inline(extends)}", "", *lines, ""]))
 

@@ -2,7 +2,6 @@
 
 import copy
 import functools
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ import tomlkit
 
 from balancer.games import load
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import write_whole
+from balancer.scenario.files import seen_from, write_whole
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Match
 from balancer.simulate.players import Lineup
@@ -88,7 +87,7 @@ def _variant_text(scenario: Scenario, folder: Path) -> str:
     """A file for this folder that extends the scenario with its changes."""
 
     def from_folder(name: str) -> str:
-        return Path(os.path.relpath(name, folder)).as_posix() if Path(name).is_file() else name
+        return seen_from(folder, Path(name)) if Path(name).is_file() else name
 
     data: dict[str, Any] = {"extends": from_folder(scenario.name)}
     for key, value in scenario.changes.items():
