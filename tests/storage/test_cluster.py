@@ -103,6 +103,23 @@ def test_parallel_config_sends_any_task_to_other_processes(client, backend):
     assert os.getpid() not in {pid for pid, _ in outcomes}
 
 
+STUDIES = {
+    "compare": lambda: balancer.compare(SKIRMISH, games=100, changes={"cap": 9}, skill="regular").frame,
+    "sweep": lambda: balancer.sweep(SKIRMISH, {"sides.red.forces.gunner": [3, 4]}, 100, skill="regular").frame,
+    "training": lambda: play(100, skill="veteran").games,
+}
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_study_finds_the_same_on_a_cluster(client, name, tmp_path, monkeypatch):
+    monkeypatch.setenv("BALANCER_CACHE", str(tmp_path / "there"))
+    with through(client), distributed.get_task_stream(client) as tasks:
+        there = STUDIES[name]()
+    monkeypatch.setenv("BALANCER_CACHE", str(tmp_path / "here"))
+    assert tasks.data
+    assert there.equals(STUDIES[name]())
+
+
 def test_a_killed_worker_changes_nothing(client, tmp_path):
     results = Results(match_for(SKIRMISH, 0, "regular"))
     with worker(client, tmp_path) as doomed, through(client):
