@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "InputError": "scenario.errors",
+    "Report": "studies.findings",
     "Replay": "simulate.replay",
     "Results": "simulate.results",
     "Scenario": "scenario.scenario",
@@ -26,11 +27,14 @@ _HOMES = {
     "odds": "studies.odds",
     "show": "report.describe",
 }
-__all__ = list(_HOMES)
+__all__ = [*_HOMES, "report"]
 
 
 def __getattr__(name: str) -> Any:
     """Public names are imported on first use, so that `balancer --help` pays for none of them."""
+    if name == "report":
+        # The package of that name can be called.
+        return importlib.import_module("balancer.report")
     if name not in _HOMES:
         raise AttributeError(f"module 'balancer' has no attribute '{name}'")
     return getattr(importlib.import_module(f"balancer.{_HOMES[name]}"), name)

@@ -15,7 +15,7 @@ from balancer.scenario.files import shipped_scenarios
 PACKAGE = Path(balancer.__file__).parent
 LAYERS = ["kernel", "scenario", "games", "simulate", "studies", "report", "cli"]
 """Each may import those before it."""
-DISPLAYS = re.compile(r"__str__|_repr_\w+_|sentence|to_markdown")
+DISPLAYS = re.compile(r"__str__|_repr_\w+_|sentence|to_markdown|write")
 """Methods that only put an object into words or a page may import `report` when they are called."""
 GAMES = sorted(path.parent.name for path in PACKAGE.glob("games/*/__init__.py"))
 SOURCES = {path.relative_to(PACKAGE).with_suffix("").parts: path for path in sorted(PACKAGE.glob("*/**/*.py"))}

@@ -77,12 +77,18 @@ def replay(
     skill: Skill = None,
     forbid: Forbid = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each decision's best options and why.")] = False,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="FILE.html", help="Write a page that shows it on the map.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Tell one game of a run, step by step."""
     players = {"skill": shared.skill_from(skill), "forbid": shared.forbid_from(forbid)}
     played = balancer.replay(shared.loaded(name, changes), game, seed=seed, explain=explain, **players)
+    if out:
+        played.write(out)
+        say(f"Wrote {out}.", error=True)
     if as_json:
         say_json(played.to_dict())
-    else:
+    elif not out:
         say(played)

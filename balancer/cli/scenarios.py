@@ -1,5 +1,6 @@
 """Commands that read scenarios without playing them."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,11 +29,15 @@ def show(
     name: Name,
     changes: Set = None,
     keys: Annotated[bool, typer.Option("--keys", help="List every key and its value.")] = False,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="FILE.png", help="Also draw the map, with every hex numbered.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Read a scenario back in English, with its keys."""
     scenario = loaded(name, changes)
+    text = balancer.show(scenario, keys=keys, out=out)
     if as_json:
         say_json(scenario.spec.as_written())
     else:
-        say(balancer.show(scenario, keys=keys))
+        say(text)

@@ -72,6 +72,9 @@ def sweep(
         str, typer.Option("--retrain", metavar="WHERE", help="Retrain veterans at: crossings, all or none.")
     ] = "crossings",
     side: Annotated[str | None, typer.Option("--side", metavar="SIDE", help="Whose score to give.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="FILE.png", help="Also draw it: a curve, a heat map or bars.")
+    ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
     cluster: Cluster = None,
@@ -82,7 +85,14 @@ def sweep(
 ) -> None:
     """Give the score over one or two keys. With no --vary, give the worth of one more or fewer of each unit."""
     asked = {"precision": precision, "retrain": retrain, "side": side} | _terms(seed, jobs, skill, forbid)
-    tell(balancer.sweep(shared.loaded(name, changes), _vary_from(vary), games, **asked), as_json)
+    if out:
+        from balancer.report import canvas, plots
+
+        canvas.picture_path(out)
+    swept = balancer.sweep(shared.loaded(name, changes), _vary_from(vary), games, **asked)
+    if out:
+        canvas.save((plots.sweep if vary else plots.worth)(swept, canvas.blank_axes()), out)
+    tell(swept, as_json)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from balancer.games import Game, load
@@ -84,9 +85,7 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def show(scenario: Named, *, keys: bool = False) -> str:
-    """What `balancer show` prints. With `keys`, it lists every key and its value."""
-    scenario = load(scenario)
+def read_back(scenario: Scenario) -> str:
     spec = scenario.spec
     return "\n".join([
         f"{heading(scenario)}, for {Game(scenario.game).title}",
@@ -96,5 +95,15 @@ def show(scenario: Named, *, keys: bool = False) -> str:
         *_victory(scenario),
         "",
         wrapped(f"{provenance_line(scenario)}. {spec.provenance.notes}"),
-        *_keys(scenario, keys),
     ])  # fmt: skip
+
+
+def show(scenario: Named, *, keys: bool = False, out: str | Path | None = None) -> str:
+    """What `balancer show` prints. With `keys`, it lists every key. With `out`, it also draws the map in that file."""
+    scenario = load(scenario)
+    if out is not None:
+        from balancer.report.canvas import blank_axes, save
+        from balancer.report.maps import draw_map
+
+        save(draw_map(scenario, blank_axes()), out)
+    return "\n".join([read_back(scenario), *_keys(scenario, keys)])

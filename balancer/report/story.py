@@ -23,21 +23,23 @@ def _steps(events: list[Told]) -> Iterator[str]:
         yield f"  {start} to {', '.join(ends)}." if all(ends) else f"  {start}"
 
 
-def story(replay: Replay) -> str:
-    scenario = replay.scenario
-    players = " against ".join(f"{skill} {scenario.side_title(side)}" for side, skill in replay.skills.items())
-    lines = [
-        heading(scenario),
-        f"Game {replay.game} of seed {replay.seed}: {players}.",
-        f"{provenance_line(scenario)}.",
-    ]
-    told = (event for event in replay.events if "text" in event or event["event"] == "option")
-    for (what, _), run in itertools.groupby(told, key=lambda event: (event["event"], event.get("unit"))):
-        events = list(run)
+def lines_of(events: list[Told]) -> Iterator[str]:
+    told = (event for event in events if "text" in event or event["event"] == "option")
+    for (what, _), grouped in itertools.groupby(told, key=lambda event: (event["event"], event.get("unit"))):
+        run = list(grouped)
         if what == "option":
-            lines += _options(events)
+            yield from _options(run)
         elif what == "move":
-            lines += _steps(events)
+            yield from _steps(run)
         else:
-            lines += [("\n" if what == "phase" else "  ") + event["text"] for event in events]
-    return "\n".join([*lines, "", f"Result after {replay.turns} turns: {replay.level}."])
+            yield from (("\n" if what == "phase" else "  ") + event["text"] for event in run)
+
+
+def introduction(replay: Replay) -> str:
+    players = " against ".join(f"{skill} {replay.scenario.side_title(side)}" for side, skill in replay.skills.items())
+    return f"Game {replay.game} of seed {replay.seed}: {players}."
+
+
+def story(replay: Replay) -> str:
+    lines = [heading(replay.scenario), introduction(replay), f"{provenance_line(replay.scenario)}."]
+    return "\n".join([*lines, *lines_of(replay.events), "", f"Result after {replay.turns} turns: {replay.level}."])

@@ -31,6 +31,11 @@ class Scenario:
     def __repr__(self) -> str:
         return f"<Scenario {self.label}>"
 
+    def _repr_html_(self) -> str:
+        from balancer.report.display import scenario_html
+
+        return scenario_html(self)
+
     @property
     def label(self) -> str:
         """Its name with its changes."""

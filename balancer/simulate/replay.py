@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ class Replay:
     seed: int
     game: int
     skills: dict[str, str]
+    forbidden: dict[str, list[str]]
     winner: str
     level: str
     turns: int
@@ -53,16 +55,28 @@ class Replay:
 
         return story(self)
 
+    def _repr_html_(self) -> str:
+        from balancer.report.display import replay_html
+
+        return replay_html(self)
+
+    def write(self, path: str | Path) -> None:
+        """As one HTML file that steps through the game on its map."""
+        from balancer.report.pages import write_replay
+
+        write_replay(self, Path(path).expanduser())
+
 
 def replay_of(match: Match, game: int, *, explain: bool = False) -> Replay:
     scenario = match.scenario
     chunk, log = logged(match, game, explain=explain)
-    (row,) = chunk.rows
+    (row,), players = chunk.rows, dict(zip(scenario.sides, match.lineup[0], strict=True))
     return Replay(
         scenario=scenario,
         seed=match.seed,
         game=game,
-        skills={side: player.skill for side, player in zip(scenario.sides, match.lineup[0], strict=True)},
+        skills={side: player.skill for side, player in players.items()},
+        forbidden={side: list(player.forbidden) for side, player in players.items() if player.forbidden},
         winner=[*scenario.sides, "draw", "unfinished"][row["winner"]],
         level=[*scenario.levels, "unfinished"][row["level"]],
         turns=int(row["turns"]),

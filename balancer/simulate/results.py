@@ -66,6 +66,11 @@ class Results:
 
         return summary(self)
 
+    def _repr_html_(self) -> str:
+        from balancer.report.display import results_html
+
+        return results_html(self)
+
     @property
     def digest(self) -> str:
         """A hash of the per-game rows."""
@@ -179,6 +184,28 @@ class Results:
         if self.chunks is not None:
             self.chunks = [whole]
         return whole
+
+    def head(self, count: int) -> "Results":
+        """The results of the first games alone."""
+        if count >= self.count:
+            return self
+        first, parts = Results(self.match, counted=self.counted), self.parts()
+        while first.count < count:
+            first.add(Chunk(*(array[: count - first.count] for array in next(parts))))
+        return first
+
+    @property
+    def units(self) -> "pd.DataFrame":
+        """A row for each unit type of each side in each game."""
+        from balancer.simulate.frames import unit_frame
+
+        return unit_frame(self)
+
+    def by_turn(self, games: int = 1000) -> "pd.DataFrame":
+        """A row for each side at the end of each turn of the first games, which are played again with a log."""
+        from balancer.simulate.frames import turn_frame
+
+        return turn_frame(self, games)
 
     @property
     def games(self) -> "pd.DataFrame":

@@ -110,6 +110,11 @@ class Study:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
+    def _repr_html_(self) -> str:
+        from balancer.report.display import study_html
+
+        return study_html(self)
+
     @contextlib.contextmanager
     def until_interrupted(self) -> Iterator[None]:
         """Ctrl-C ends the block and keeps what has been found, if anything has."""

@@ -2,13 +2,18 @@ from collections.abc import Mapping
 
 from balancer.scenario import schema
 from balancer.scenario.board import Look, MapStyle
-from balancer.scenario.model import about
+from balancer.scenario.model import Model, about
 
 
 class UnitType(schema.UnitType):
     attack: int = about("It hits on a roll of this or less.", ge=0, le=6)
     range: int = about("How far it shoots.", ge=0, le=100)
     mobile: bool = about("It can move.", True)
+
+
+class Rulings(Model):
+    attack_bonus: int = about("What every armed unit adds to its attack.", 0, ge=-2, le=2, examples=[-1, 0])
+    rocks_block: bool = about("No unit may enter rock.", True)
 
 
 class Spec(schema.Spec):
@@ -20,3 +25,4 @@ class Spec(schema.Spec):
     )
 
     units: Mapping[str, UnitType] = about("Unit types.")
+    rulings: Rulings = about("The doubtful rules.", {}, validate_default=True)

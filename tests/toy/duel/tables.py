@@ -24,12 +24,15 @@ class Tables(Common):
 
 def prepare(scenario):
     builder, board = Builder(scenario), scenario.board
-    passable = ~board.has_terrain("rock")
+    rulings = scenario.spec.rulings
+    passable = ~(board.has_terrain("rock") & rulings.rocks_block)
+    kinds = Kind.table([unit.model_dump(include={*Kind.dtype.names}) for unit in scenario.spec.units.values()])
+    kinds.attack[kinds.attack > 0] += rulings.attack_bonus
     steps = np.where(np.append(passable, False)[np.minimum(board.neighbours, len(board))], 1, FAR)
     aims = [aims_of(scenario, side) for side in scenario.sides]
     return Tables(
         **builder.common(),
-        kinds=Kind.table([unit.model_dump(include={*Kind.dtype.names}) for unit in scenario.spec.units.values()]),
+        kinds=kinds,
         passable=passable,
         to_exit=costs_to(builder.grid, steps, np.array([aim.exit_hexes for aim in aims])),
         wants_exit=np.array([aim.exit > 0 for aim in aims]),

@@ -1,0 +1,66 @@
+"""Heat maps on the hex map."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from balancer.report import hex_shapes as shapes
+from balancer.report.canvas import INK, colour_of
+from balancer.report.maps import Key, draw_ground, fitted_hex, key_below, map_axes
+from balancer.scenario.errors import InputError, unknown
+from balancer.simulate.histories import PLACES
+
+if TYPE_CHECKING:
+    from balancer.studies.findings import Report
+
+INCHES = 4
+STRONGEST = 0.85
+GAMMA = 0.7
+"""Below 1, it keeps the lesser routes in sight."""
+LARGEST_DOT = 0.62
+"""As a share of a hex."""
+
+
+def _figures(report: "Report", side: str, place: str) -> np.ndarray:
+    if side not in report.scenario.sides:
+        raise InputError(unknown("side", str(side), report.scenario.sides))
+    return report.histories.places[PLACES.index(place), report.scenario.sides.index(side)]
+
+
+def _heat(report: "Report", side: str, place: str, ax: Axes | None) -> tuple[Axes, float, Key]:
+    board, shares, colour = report.scenario.board, _figures(report, side, place), colour_of(report.scenario, side)
+    ax, hex_points = map_axes(board, ax, fitted_hex(board, INCHES))
+    draw_ground(ax, board, hex_points, faded=True)
+    most = shares.max() or 1
+
+    def shade(share: float) -> tuple[float, float, float, float]:
+        return to_rgba(colour, STRONGEST * (share / most) ** GAMMA)
+
+    seen = shares > 0
+    ax.add_collection(PolyCollection(list(shapes.hexagons(board)[seen]), fc=[*map(shade, shares[seen])], lw=0))
+    key: Key = [(Patch(fc=shade(it)), f"in {it:.{0 if it > 0.02 else 1}%} of games") for it in (most, most / 5)]
+    return ax, hex_points, key
+
+
+def starts(report: "Report", side: str, ax: Axes | None = None) -> Axes:
+    """Where a side sets up or enters."""
+    ax, _, key = _heat(report, side, "starts", ax)
+    key_below(ax, key)
+    return ax
+
+
+def movement(report: "Report", side: str, ax: Axes | None = None) -> Axes:
+    """Where a side goes, as colour, and where it loses units, as the area of dots."""
+    ax, hex_points, key = _heat(report, side, "visits", ax)
+    losses, size = _figures(report, side, "losses"), LARGEST_DOT * hex_points
+    if losses.any():
+        spots = shapes.centres(report.scenario.board)[losses > 0]
+        ax.scatter(*spots.T, s=size**2 * losses[losses > 0] / losses.max(), color=INK, lw=0, zorder=4)  # type: ignore[misc]
+        key.append((Line2D([], [], ls="", marker="o", ms=size, mew=0, color=INK), f"{losses.max():.2g} lost a game"))
+    key_below(ax, key)
+    return ax
