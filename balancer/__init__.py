@@ -22,6 +22,7 @@ _HOMES = {
     "sweep": "studies.sweeping",
     "solve": "studies.solving",
     "tactics": "studies.worth",
+    "check": "studies.checking",
     "new": "studies.authoring",
     "json_schema": "studies.editor_schema",
     "odds": "studies.odds",

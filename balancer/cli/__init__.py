@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from balancer.cli import authoring, playing, reporting, scenarios, studies, training
+from balancer.cli import authoring, checking, playing, reporting, scenarios, studies, training
 from balancer.cli.shared import BAD_INPUT, INTERRUPTED, say
 from balancer.scenario.errors import InputError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (scenarios, authoring, playing, reporting, studies, training):
+for commands in (scenarios, authoring, playing, reporting, studies, training, checking):
     app.add_typer(commands.app)
 
 

@@ -67,3 +67,11 @@ def drafted(path: Path) -> Iterator[BinaryIO]:
 def write_whole(path: Path, contents: str | bytes) -> None:
     with drafted(path) as file:
         file.write(contents.encode() if isinstance(contents, str) else contents)
+
+
+def write_text(path: Path, text: str) -> None:
+    """As `write_whole`, for a path that a user chose."""
+    try:
+        write_whole(path, text)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None

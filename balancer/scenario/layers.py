@@ -105,6 +105,17 @@ def merged(base: Any, change: Any, key: Key = ()) -> Any:
     return table
 
 
+def changes_between(base: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
+    """The least that, merged into one table, makes the other."""
+    change: dict[str, Any] = {}
+    for key, value in wanted.items():
+        if isinstance(value, Mapping) and isinstance(base.get(key), Mapping):
+            change |= {key: inner} if (inner := changes_between(base[key], value)) else {}
+        elif key not in base or value != base[key]:
+            change[key] = value
+    return change | dict.fromkeys((key for key in base if key not in wanted), UNSET)
+
+
 def stacked(layers: list[Layer], only: tuple[str, ...] = ()) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for layer in layers:

@@ -58,9 +58,9 @@ class Group(Model):
     budget: float = about("What the player may spend on further units.", 0, ge=0, le=10_000)
     buy: Names = about("The types that the budget may buy.", [])
     set_up: Names = about("The zones or hexes where it starts on the map.", [])
-    enter: Names = about("Or those through which it comes onto the map.", [])
+    enter: Names = about("In place of set-up: the zones or hexes by which it comes onto the map.", [])
     arrives: Turn = about("The turn on which it enters.", 1)
-    may_wait: bool = about("It may enter later than that.", False)
+    may_wait: bool = about("It may enter later than the turn of arrives.", False)
     at: dict[str, Names] = about("For a unit type, the hexes to which its first units are pinned, one each.", {})
 
 

@@ -102,7 +102,8 @@ class Pair:
 
     def difference(self, figure: str, name: str = "") -> Difference:
         gaps, sums, played = self._gaps[figure, name], self._sums[figure, name], self._games > 0
-        values, counts = np.array(list(gaps)) / 2, np.array(list(gaps.values()))
+        doubled, counts = np.array(sorted(gaps.items())).T
+        values = doubled / 2
         limit = max(self._limit(figure, name), float(np.abs(values).max()))
         shift = (0.0, 0.0, 0.0) if self.is_one_match else bounded_mean(values, counts, limit)
         by_training = ((sums[1] - sums[0])[played] / self._games[played]).tolist()

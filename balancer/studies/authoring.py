@@ -12,8 +12,8 @@ import tomlkit
 
 from balancer.games import Game, load
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import seen_from, shipped_maps, write_whole
-from balancer.scenario.layers import UNSET, Layer, author_of, change_layer, merged, stacked
+from balancer.scenario.files import seen_from, shipped_maps, write_text
+from balancer.scenario.layers import Layer, author_of, change_layer, changes_between, merged, stacked
 from balancer.scenario.loading import GENERATED
 from balancer.scenario.model import Model
 from balancer.scenario.scenario import Scenario
@@ -77,17 +77,6 @@ def _table_lines(path: tuple[str, ...], data: Mapping[str, Any], model: Any, sai
             yield from lines[1:] if lines[:1] == [""] else [brackets.format(_key(*path, key)), *lines]
 
 
-def _beyond(base: Mapping[str, Any], data: Mapping[str, Any]) -> dict[str, Any]:
-    """What a file must say to turn the game's rule data into this."""
-    said: dict[str, Any] = {}
-    for key, value in data.items():
-        if isinstance(value, Mapping) and isinstance(base.get(key), Mapping):
-            said |= {key: inner} if (inner := _beyond(base[key], value)) else {}
-        elif key not in base or value != base[key]:
-            said[key] = value
-    return said | dict.fromkeys((key for key in base if key not in data), UNSET)
-
-
 def _all_layers(scenario: Scenario) -> list[Layer]:
     return [*scenario.layers, *(change_layer(key, value) for key, value in scenario.changes.items())]
 
@@ -132,7 +121,7 @@ def _hints(scenario: Scenario, data: Mapping[str, Any]) -> list[str]:
 
 
 def _scenario_text(scenario: Scenario, map_name: str) -> str:
-    data = _beyond(scenario.layers[0].data, stacked(_all_layers(scenario))) | {"map": map_name}
+    data = changes_between(scenario.layers[0].data, stacked(_all_layers(scenario))) | {"map": map_name}
     data.pop("provenance", None)  # Once edited, it is the user's own.
     order = [*_parts(scenario.spec)]
     data = dict(sorted(data.items(), key=lambda entry: order.index(entry[0])))
@@ -151,13 +140,6 @@ def _check_free(path: Path, overwrite: bool) -> None:
         raise InputError(f"{path}: this exists already. Choose another name, or replace a file with --force.")
 
 
-def _write(path: Path, text: str) -> None:
-    try:
-        write_whole(path, text)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-
-
 def new(file: str | Path, scenario: Named, *, copy_map: bool = False, overwrite: bool = False) -> list[Path]:
     """Write a commented copy of a scenario, with the JSON Schema that it names. Returns the files written.
 
@@ -174,7 +156,7 @@ def new(file: str | Path, scenario: Named, *, copy_map: bool = False, overwrite:
     for name in (scenario.game, *[MAP] * copy_map):
         texts[file.with_name(f"{name}.schema.json")] = json.dumps(json_schema(name), indent=1) + "\n"
     for path, text in texts.items():
-        _write(path, text)
+        write_text(path, text)
     return list(texts)
 
 
@@ -193,7 +175,7 @@ def write_variant(path: Path, scenario: Scenario, fix: Mapping[str, Any], about:
         changes["map"] = seen_from(path.parent, own_map)
     extends = base.source if base.shipped or not base.path else seen_from(path.parent, base.path)
     lines = [f"{key} = {_inline(value)}" for key, value in _dotted(_overlaid(changes))]
-    _write(path, "\n".join([*_comment(about), f"extends = {_inline(extends)}", "", *lines, ""]))
+    write_text(path, "\n".join([*_comment(about), f"extends = {_inline(extends)}", "", *lines, ""]))
 
 
 def _overlaid(changes: Mapping[str, Any]) -> dict[str, Any]:

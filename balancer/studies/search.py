@@ -18,8 +18,8 @@ LOOKS = (200, 1000, 4000)
 MOST_ADDED = 0.05
 """Of drawn or unfinished games."""
 MOST_LEVERS = 3
-STARTS = 4
-"""The near misses from which a further lever is tried."""
+LEAST_STARTS, MOST_TRIES = 4, 100
+"""A further lever is tried from as many near misses as make up so many tries."""
 LEVER_SIZE = 0.5
 """Touching one more thing counts as this much of a change."""
 EDGE_SIZE = 2.5
@@ -126,7 +126,7 @@ class Search:
         misses = [it for it in self.nearest(aim) if len(it) == levers and abs(self.score(it) - aim) > self.within]
         thrifty = sorted(misses, key=lambda it: -gains[name_of(it)] / size_of(it))
         ranked = {name_of(it): it for pair in zip(misses, thrifty, strict=True) for it in pair}
-        return list(ranked.values())[:STARTS]
+        return list(ranked.values())[: self._start_count]
 
     def explore(self, aim: float, wanted: int, advance: Advance = no_progress) -> None:
         """Try each lever alone, then add levers to the near misses while a smaller fix may yet be found.
@@ -139,7 +139,7 @@ class Search:
                 for lever in self.levers:
                     self._try_lever(start, lever, aim, wanted if depth > 1 else 0)
                     advance(1)
-            if depth > 1 and self.hits(aim):
+            if depth > 1 and len(self.hits(aim)) >= wanted - 1:
                 return
             starts = self._starts(depth, aim)
 
@@ -151,8 +151,12 @@ class Search:
                 self.along(start, [step for step in ray if size_of((*start, step)) < largest], aim)
 
     @property
+    def _start_count(self) -> int:
+        return max(LEAST_STARTS, MOST_TRIES // max(len(self.levers), 1))
+
+    @property
     def most_steps(self) -> int:
-        return len(self.levers) * (1 + STARTS * (MOST_LEVERS - 1))
+        return len(self.levers) * (1 + self._start_count * (MOST_LEVERS - 1))
 
     @property
     def games(self) -> int:

@@ -26,6 +26,8 @@ WITHIN = 3.0
 WANTED = 3
 MOST_TRIED = 6
 """Each costs a training."""
+HOPELESS = 0.1
+"""While there is no fix, a candidate that screens nearer than this is worth retraining for."""
 
 
 class Fix(NamedTuple):
@@ -153,8 +155,9 @@ def _find_fixes(solution: Solution, search: Search, games: int, retrain: bool) -
         solution.candidates, solution.screening_games = len(search.tried), search.games
         settled = {frozenset(fix.changes) for fix in solution.fixes if fix.reached}
         waiting = [it for it in search.hits(aim) if name_of(it) not in done and {*changes_of(it)} not in settled]
-        if not waiting and not solution.fixes:
-            waiting = search.nearest(aim)
+        if not waiting and not settled:
+            hopes = [it for it in search.nearest(aim) if name_of(it) not in done]
+            waiting = [it for it in hopes if not done or abs(search.score(it) - aim) < HOPELESS]
         if not waiting or len(settled) == WANTED:
             return
         done.add(name_of(waiting[0]))

@@ -84,8 +84,9 @@ class Sweep(Study):
 
     @property
     def main_axis(self) -> int:
-        """The key along which the target is crossed more often."""
-        return max(range(len(self.values)), key=lambda axis: len(list(self.crossed(axis))))
+        """Of the keys along which the target is crossed, the one with more values."""
+        sizes = list(map(len, self.values.values()))
+        return max(range(len(sizes)), key=lambda axis: (any(self.crossed(axis)), sizes[axis]))
 
     @property
     def crossings(self) -> list[Crossing]:
