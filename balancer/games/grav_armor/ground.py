@@ -5,17 +5,25 @@ from typing import Any
 import numpy as np
 
 from balancer.games.common import Builder
-from balancer.games.grav_armor.parts import GROUND_CLASSES, MAX_MOVE, Terrain
+from balancer.games.grav_armor.parts import GROUND_CLASSES, MAX_FLIGHT, MAX_MOVE, Terrain
 from balancer.games.grav_armor.state import FLIGHT, WAYS
 from balancer.kernel.compiler import compiled, entry
 from balancer.kernel.hexes import FAR, costs_to, hex_on_line
+from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import NOWHERE
-from balancer.kernel.records import Bundle
+from balancer.kernel.records import I16, Array, Bundle, Record
 from balancer.kernel.tables import Grid
 
 WHOLE_MOVE = MAX_MOVE + 1
 """The cost "all": nobody can pay it, so only a move of one hex gets in (G15)."""
 OFF_MAP = 1024
+
+
+class Window(Record):
+    """The whole vectors that hold a part of the map."""
+
+    first: I16
+    end: I16
 
 
 class Ground(Bundle):
@@ -38,11 +46,14 @@ class Ground(Bundle):
     """[way, origin, hex] The least cost of the hexes passed on the way there, with no cities; 0 for one step."""
     origin_hex: np.ndarray
     """[origin] A hex in the middle of it."""
-    top_row: np.ndarray
-    bottom_row: np.ndarray
-    """[origin] The rows that it spans."""
-    row_starts: np.ndarray
-    """The first hex of each row, and then the count of hexes."""
+    windows: Array[Window]
+    """[origin, radius]"""
+    within: np.ndarray
+    """[hex, range, vector] A bit for each hex that is no further."""
+    clear: np.ndarray
+    """[hex, sum, vector] A bit for each hex to which `between` is no more; all of them for the sum `clearest`."""
+    clearest: int
+    """More than any unit's EW."""
 
 
 @compiled
@@ -79,8 +90,22 @@ def _through(grid: Grid, entry: np.ndarray, zones: np.ndarray) -> np.ndarray:
     return costs.clip(0, FAR).astype(np.int8)
 
 
-def build_ground(builder: Builder, zones: np.ndarray, reach: int, ways: set[int]) -> Ground:
-    """`zones[zone, hex]` are the origins after the hexes; only these `ways` of moving are filled in."""
+def _windows(rows: np.ndarray, spans: np.ndarray) -> Any:
+    """From each origin's first and last row."""
+    radii = np.arange(MAX_FLIGHT * MAX_MOVE + 1)
+    windows = np.zeros((len(spans), len(radii)), Window.dtype)
+    windows["first"] = np.searchsorted(rows, spans[:, :1] - radii) & -LANES
+    windows["end"] = np.searchsorted(rows, spans[:, 1:] + radii, side="right") + LANES - 1 & -LANES
+    return windows
+
+
+def _at_most(table: np.ndarray, limits: list[int]) -> np.ndarray:
+    """[hex, limit, vector]"""
+    return np.stack([np.packbits(table <= limit, axis=1, bitorder="little").view("<i4") for limit in limits], axis=1)
+
+
+def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways: set[int]) -> Ground:
+    """`zones[zone, hex]` are the origins after the hexes. The tables serve up to this range and EW, and these ways."""
     scenario, grid = builder.scenario, builder.grid
     spec, board = scenario.spec, scenario.board
     planet = spec.planets[spec.planet]  # type: ignore[attr-defined]
@@ -113,7 +138,10 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ways: set[int]
         between=between,
         through=through,
         origin_hex=np.array([*range(grid.count), *(hexes[len(hexes) // 2] for hexes in members)], np.int16),
-        top_row=np.array([*rows, *(rows[hexes[0]] for hexes in members)], np.int16),
-        bottom_row=np.array([*rows, *(rows[hexes[-1]] for hexes in members)], np.int16),
-        row_starts=np.searchsorted(rows, np.arange(rows.max() + 2)).astype(np.int16),
+        windows=_windows(
+            rows, np.array([*np.stack([rows, rows], axis=1), *(rows[hexes[[0, -1]]] for hexes in members)])
+        ),
+        within=_at_most(grid.distance, [*range(reach + 1)]),
+        clear=_at_most(between, [*range(ew + 1), FAR]),
+        clearest=ew + 1,
     )

@@ -1,7 +1,7 @@
 """The sequence of play, and the door from Python."""
 
 from balancer.games.grav_armor.player.firing import ALL_TO_COME_SHIFT, volley
-from balancer.games.grav_armor.player.goals import list_goals, read_clock
+from balancer.games.grav_armor.player.goals import list_objectives, read_clock
 from balancer.games.grav_armor.player.setting_up import (
     choose_rearguard,
     deploy_forces,
@@ -10,10 +10,10 @@ from balancer.games.grav_armor.player.setting_up import (
     place_cities,
 )
 from balancer.games.grav_armor.player.ships import move_fighter, move_ship, plan_withdrawal
-from balancer.games.grav_armor.player.survey import survey_enemy
+from balancer.games.grav_armor.player.survey import mark_company, survey_enemy
 from balancer.games.grav_armor.player.troops import move_troop
-from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, put_down
-from balancer.games.grav_armor.rules.sequence import begin_firing, begin_moving, end_phase
+from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, put_down, slot_of
+from balancer.games.grav_armor.rules.sequence import begin_moving, end_phase, stand_ready
 from balancer.games.grav_armor.state import Moment, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, entry
@@ -28,6 +28,8 @@ from balancer.kernel.state import Fate
 def set_up(state: State, tables: Tables) -> None:
     clear_map(state, tables)
     for side in range(SIDES):
+        if state.players[side].random:
+            state.players[side].weights = tables.no_weights[0]
         equip(state, tables, side)
         order_moves(state, tables, side)
         load_transports(state, tables, side)
@@ -35,6 +37,7 @@ def set_up(state: State, tables: Tables) -> None:
             choose_rearguard(state, tables, side)
     place_cities(state, tables)
     deploy_forces(state, tables)
+    stand_ready(state, tables, enemy_of(state.first))
 
 
 @compiled
@@ -60,12 +63,12 @@ def _make_moves(state: State, tables: Tables) -> None:
 def play_phase(state: State, tables: Tables) -> None:
     """One side moves, and only the other fires."""
     begin_moving(state, tables)
-    begin_firing(state, tables)
     if tables.opening_fire:
         volley(state, tables, Moment.OPENING)
     read_clock(state, tables)
     survey_enemy(state, tables)
-    list_goals(state, tables)
+    list_objectives(state, tables)
+    mark_company(state, tables)
     if tables.outlooks[state.side].withdraws:
         plan_withdrawal(state, tables)
     _make_moves(state, tables)
@@ -77,6 +80,15 @@ def play_phase(state: State, tables: Tables) -> None:
 def _could_be(unit: Unit, other: Unit) -> bool:
     """Whether two counters look alike to an enemy who knows that each objective had to be manned."""
     return unit.hidden and other.hidden and unit.posted == other.posted
+
+
+@compiled
+def _shift(state: State, tables: Tables, index: int, hex: int) -> None:
+    unit = state.units[index]
+    pick_up(state, index)
+    unit.hex = hex
+    put_down(state, tables, index)
+    state.lineups[unit.side].reach[slot_of(index)] = tables.kinds[unit.kind].reach
 
 
 @compiled
@@ -92,11 +104,9 @@ def redraw_secrets(state: State, tables: Tables, side: int) -> None:
                 seen += 1
                 chosen = other if below(state.dice, seen) == 0 else chosen
         if chosen != index:
-            pick_up(state, index)
-            pick_up(state, chosen)
-            unit.hex, state.units[chosen].hex = state.units[chosen].hex, unit.hex
-            put_down(state, tables, index)
-            put_down(state, tables, chosen)
+            hex = unit.hex
+            _shift(state, tables, index, state.units[chosen].hex)
+            _shift(state, tables, chosen, hex)
 
 
 @entry

@@ -7,12 +7,11 @@ import numpy as np
 from balancer.games.grav_armor import combat
 from balancer.games.grav_armor.parts import MAX_COVER, Armament, UnitType
 from balancer.games.grav_armor.schema import Spec
-from balancer.games.grav_armor.state import NO_SHOT, Effect, Role
+from balancer.games.grav_armor.state import FLIGHT, MAX_WEAPONS, NO_SHOT, Effect, Role
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES
 from balancer.kernel.records import I8, I16, Array, Flag, Record, array
 
-MAX_WEAPONS = 2
 NET_ROLLS = 13 + MAX_COVER
 HARM_SHIFT = 5
 """The share of a unit's worth that a hit takes is kept in 32nds."""
@@ -21,7 +20,7 @@ USUAL_VALUE, MAX_VALUE = 10, 60
 USUAL_GUARD, USUAL_PUNCH = 9, 10
 """EW and defence with a point of cover, and EW and attack, of an ordinary tank."""
 MAX_PUNCH = 30
-MAX_FRAILTY = 16
+USUAL_FRAILTY, MAX_FRAILTY = 8, 16
 TURN = 256
 """A turn's journey."""
 FLYING_GAIN = 0.5
@@ -31,7 +30,7 @@ LATE_MOVERS = {"carrier": 100, "fighter": 200, "dropship": 300}
 
 
 class Weapon(Record):
-    attack: Array[I8] = array(len(Role))
+    attack: Array[I8] = array(LANES)
     """By the target's class, with its bonus."""
     close: I8
     """The bonus at range 1."""
@@ -63,6 +62,8 @@ class Kind(Record):
     """The part of a TURN that it needs for a hex."""
     stride: I16
     """The most hexes that it can go in a turn."""
+    way: I8
+    """The way of moving by which it judges a journey."""
     rank: I16
     harm: Array[I16] = array(LANES)
     """By cover."""
@@ -76,6 +77,7 @@ def par(spec: Spec) -> int:
 def _weapon(spec: Spec, unit: UnitType, weapon: Armament) -> tuple[Any, ...]:
     attacks = [combat.attack_of(spec, unit, weapon) + combat.class_bonus(spec, weapon, role.label) for role in Role]
     close = sum(combat.close_bonuses(spec, unit, weapon).values())
+    attacks += [0] * (LANES - len(Role))
     return attacks, close, FAR if unit.class_ == "ortillery" else weapon.range, weapon.weapon == "missile"
 
 
@@ -92,18 +94,20 @@ def _speed(spec: Spec, unit: UnitType) -> float:
 def _kind(spec: Spec, unit: UnitType, scale: float) -> dict[str, Any]:
     weapons = [_weapon(spec, unit, weapon) for weapon in unit.weapons]
     value = min(max(1, round(unit.value * scale)), MAX_VALUE)
+    role = Role[unit.class_.upper()]
     lateness = LATE_MOVERS.get("carrier" if unit.is_ground and unit.capacity else unit.class_, 0)
     return unit.model_dump(include={"ew", "defence", "move", "capacity", "added_capacity", "starfield"}) | {
-        "weapons": weapons + [([0] * len(Role), 0, 0, False)] * (MAX_WEAPONS - len(weapons)),
+        "weapons": weapons + [([0] * LANES, 0, 0, False)] * (MAX_WEAPONS - len(weapons)),
         "weapon_count": len(weapons),
-        "role": Role[unit.class_.upper()],
+        "role": role,
         "reach": max((reach for _, _, reach, _ in weapons), default=NO_SHOT),
         "rolls_for_effect": unit.effects is not None,
         "effects": [combat.effect_of(spec, unit, net - MAX_COVER) for net in range(NET_ROLLS)],
         "value": value,
         "usual_shot": combat.hits_in_36(spec, unit.ew + unit.attack - USUAL_GUARD) * USUAL_VALUE,
         "frailty": min(max(1, par(spec) + USUAL_PUNCH - unit.ew - unit.defence), MAX_FRAILTY),
-        "pace": round(TURN / _speed(spec, unit)),
+        "pace": round(TURN / _speed(spec, unit)) * unit.is_ground,
+        "way": role if unit.is_ground and _speed(spec, unit) <= max(unit.move, 1) else FLIGHT,
         "stride": unit.move * max(1, spec.rulings.free_flight * (unit.class_ == "grav")),
         "rank": value + lateness,
         "harm": [

@@ -12,7 +12,8 @@ FIELD = HEX_SLOTS + 13 * LANES
 """The length of a row of hexes. Rows a multiple of 4,096 bytes apart would all compete for the same cache lines."""
 MAX_ROUTE = 40
 MAX_SALVO = 8
-MAX_DETOURS = 64
+MAX_GOALS = MAX_SIDE_UNITS + MAX_SITES
+MAX_WEAPONS = 2
 ABSENT = 1000
 """The coordinate of a unit that is not standing on the map."""
 NO_SHOT = -1
@@ -113,20 +114,48 @@ class Lineup(Record):
     """Whatever the enemy cannot enter."""
     count: I16
     hidden: I16
+    needs_roll_call: Flag
+    """It has craft, or a unit was disrupted."""
     refuge: I16
     """Where its player means to gather those who are leaving."""
 
 
-class Goals(Record):
-    """Where the moving player may send his units."""
+class Foes(Record):
+    """The enemies on the map, as the moving player sees them. Up to `goal_count`, objectives follow them."""
 
-    q: Array[I16] = array(MAX_SITES + MAX_SIDE_UNITS + LANES)
-    r: Array[I16] = array(MAX_SITES + MAX_SIDE_UNITS + LANES)
-    hex: Array[I16] = array(MAX_SITES + MAX_SIDE_UNITS + LANES)
-    appeal: Array[I16] = array(MAX_SITES + MAX_SIDE_UNITS + LANES)
-    count: I16
-    toll: I16
-    """The appeal that a turn's journey costs."""
+    q: Array[I16] = array(MAX_GOALS)
+    r: Array[I16] = array(MAX_GOALS)
+    hex: Array[I16] = array(MAX_GOALS)
+    appeal: Array[I16] = array(MAX_GOALS)
+    role: Array[I16] = array(MAX_SIDE_UNITS)
+    guard: Array[I16] = array(MAX_SIDE_UNITS)
+    """What it takes off a hit value."""
+    loot: Array[I16] = array(MAX_SIDE_UNITS)
+    """What a hit on it is worth; 0 while it is hidden."""
+    veil: Array[I16] = array(MAX_SIDE_UNITS)
+    reach: Array[I16] = array(MAX_SIDE_UNITS)
+    """Its range, if it was ready when the moves began."""
+    sheltered: Array[I8] = array(MAX_SIDE_UNITS)
+    count: I32
+    goal_count: I32
+    has_captors: Flag
+    """Some, on the map or to come, might take an objective."""
+
+
+class Gun(Record):
+    """An enemy weapon in the survey."""
+
+    ranges: I32
+    lines: I32
+    """Its rows of distances and of detection sums."""
+    reach: I16
+    ew: I16
+    weight: I16
+    ready: I16
+    """Its weight, or 0."""
+    far: I16
+    near: I16
+    """Its strength times `ready`, from afar and at range 1."""
 
 
 class Survey(Record):
@@ -139,15 +168,15 @@ class Survey(Record):
     sky: Array[I16] = array(FIELD)
     """As `watch`, for a unit in the air."""
     exposure: Array[I16] = array(FIELD)
-    """As `watch`, ready or not."""
-    nearest: Array[I16] = array(FIELD)
-    """The distance to the nearest enemy."""
+    """The risk to an ordinary tank from all guns, ready or not."""
+    nearness: Array[I16] = array(FIELD)
+    """How far within the horizon the nearest enemy is."""
     lure: Array[I16] = array(FIELD)
     """What standing there is worth for its own sake."""
+    company: Array[I16] = array(FIELD)
+    """The lure, or the cost of sharing the hex."""
     prize: Array[I16] = array(FIELD)
     """What the unit now moving could do from there in the next phase."""
-    adjustment: Array[I16] = array(2, FIELD)
-    """[flying, hex] Zero, but for the few hexes that the unit now moving has found better or worse than they look."""
 
 
 class Intent(Record):
@@ -168,14 +197,11 @@ class Intent(Record):
     closeness: I32
     flight: I32
     cover: I32
-    crowding: I32
-    lured: I32
-    stacking: I32
-    prized: I32
+    most_lure: I32
+    favoured: I32
     jitter: I32
-    """The low bits dropped from the noise."""
+    """A mask for the noise."""
     noise: I32
-    options: I32
 
 
 class State(Core):
@@ -198,14 +224,21 @@ class State(Core):
     """The targets of the shot about to be fired."""
     # The players' working space
     survey: Survey
-    goals: Goals
+    foes: Foes
+    guns: Array[Gun] = array(MAX_WEAPONS * MAX_SIDE_UNITS)
+    spent_gun: Gun
+    far_shots: Array[I16] = array(LANES)
+    near_shots: Array[I16] = array(LANES)
+    starts: Array[I16] = array(LANES)
     intent: Intent
     route: Array[I16] = array(MAX_ROUTE)
     """The hexes of a move, last first."""
     steps: I32
     flying: Flag
-    adjusted: Array[I16] = array(MAX_DETOURS)
-    adjustments: I32
+    fires_again: Flag
+    """The moving side has a firing phase to come."""
+    toll: I32
+    """The appeal that a turn's journey costs a goal."""
     to_come: I32
     """The share of the moving side that has yet to move, in 256ths."""
     nerve: I32

@@ -10,9 +10,10 @@ from balancer.games.grav_armor.ground import Ground, build_ground
 from balancer.games.grav_armor.parts import MAX_HIT_VALUE
 from balancer.games.grav_armor.roster import MAX_PUNCH, Kind, build_kinds, par
 from balancer.games.grav_armor.schema import Spec
-from balancer.games.grav_armor.state import Role
+from balancer.games.grav_armor.state import Role, Weights
 from balancer.kernel.dice import GOLDEN, MIX_FIRST
 from balancer.kernel.hexes import FAR
+from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import MAX_KINDS, MAX_SIDE_UNITS, MAX_SITES
 from balancer.kernel.records import I8, I16, Array, Flag, Record, array
 from balancer.kernel.tables import Common
@@ -25,7 +26,7 @@ FULL_STAKE = 256
 LIFTS_AT_STAKE = 2
 """A ship is worth the units that it would lift in this many trips."""
 NOISE_BITS = 14
-NOISE_STARTS = 1024
+NOISE_START_BITS = 9
 BEARING = 256
 
 
@@ -96,6 +97,8 @@ class Tables(Common):
     bearings: np.ndarray
     """[hex] From -BEARING in the north-west to BEARING in the south-east."""
     noise: np.ndarray
+    no_weights: Array[Weights]
+    """One record of zeros, for a random player."""
 
 
 def _is_counted(spec: Spec, side: str, group: str) -> bool:
@@ -182,7 +185,9 @@ def _rulings(spec: Spec) -> dict[str, Any]:
         "last_captor": int(Role.INFANTRY if rulings.cities_taken_by == "infantry" else Role.GRAV),
         "salvo_bonus": spec.bonuses.salvo,
         "hitting_rolls": np.array([sum(1 << roll for roll in combat.hitting_rolls(spec, v)) for v in values], np.int16),
-        "hit_chances": np.array([combat.hits_in_36(spec, value) for value in values], np.int16),
+        "hit_chances": np.array(
+            [combat.hits_in_36(spec, value) for value in range(values.start, values.start + LANES)], np.int16
+        ),
         "par": par(spec),
     }
 
@@ -200,7 +205,7 @@ def prepare(scenario: Scenario) -> Tables:
     pinned_origins = np.zeros(len(board), np.int16)
     pinned_origins[[board.find(label) or 0 for label in pins]] = first_pin + np.arange(len(pins))
     fielded = kinds[[scenario.kinds.index(name) for side in scenario.sides for name in spec.fielded_kinds(side)]]
-    reach = int(fielded.reach[fielded.reach < FAR].max(initial=1))
+    reach, ew = int(fielded.reach[fielded.reach < FAR].max(initial=1)), int(fielded.ew.max(initial=0))
     ways = {int(role) for role in fielded.role if role <= Role.GRAV}
 
     depths = np.array([_depths(builder, side) for side in scenario.sides])
@@ -220,7 +225,7 @@ def prepare(scenario: Scenario) -> Tables:
         **builder.common(),
         **_rulings(spec),
         kinds=kinds,
-        ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, ways),
+        ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, ew, ways),
         deployments=deployments,
         pinned_origins=pinned_origins,
         orbit_origin=first_pin - 1,
@@ -230,5 +235,6 @@ def prepare(scenario: Scenario) -> Tables:
         outlooks=Outlook.table(outlooks),
         depths=depths,
         bearings=_bearings(scenario),
-        noise=_noise(builder.grid.width + NOISE_STARTS),
+        no_weights=Weights.zeros(1),
+        noise=_noise(builder.grid.width + (1 << NOISE_START_BITS)),
     )

@@ -1,9 +1,9 @@
 """When to fire, and at whom."""
 
-from balancer.games.grav_armor.player.survey import mark_gun, worth_to
+from balancer.games.grav_armor.player.survey import strike_off, worth_to
 from balancer.games.grav_armor.roster import HARM_SHIFT, Weapon
 from balancer.games.grav_armor.rules.fire import cover_of, fire, firing_line, hit_value, may_fire, range_to
-from balancer.games.grav_armor.rules.presence import distances, is_gone
+from balancer.games.grav_armor.rules.presence import distances, distances_from, is_gone
 from balancer.games.grav_armor.state import MAX_SALVO, Moment, Role, State, Tactic, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.games.grav_armor.weights import WHOLE_SHIFT
@@ -11,7 +11,7 @@ from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, load, lowest_bit
+from balancer.kernel.lanes import LANES, greater, lesser, load, lowest_bit, splat
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE
 from balancer.kernel.log import note_option
 
@@ -87,7 +87,7 @@ def _shoot(state: State, tables: Tables, index: int, number: int, target_index: 
     if weapon.salvo & is_stacked and may_use(state, firer.side, Tactic.SALVOS):
         targets = _widen_salvo(state, tables, firer, weapon, range_to(tables, firer, target))
     if state.moment == Moment.INTERRUPTING and firer.role != Role.ORTILLERY:
-        mark_gun(state, tables, firer, 0 if firer.hidden else number, -1, 0)
+        strike_off(state, tables, firer, number)
     fire(state, tables, index, number, targets)
 
 
@@ -126,6 +126,16 @@ def _calls_ortillery(state: State, side: int) -> bool:
     return is_time and may_use(state, side, Tactic.ORTILLERY)
 
 
+@inlined
+def _in_range(state: State, tables: Tables, start: int) -> int:
+    """Which of 32 units of the firing side are ready, and have an enemy in range."""
+    movers, firers = state.lineups[state.side], state.lineups[enemy_of(state.side)]
+    nearest = splat(FAR)
+    for slot in range(state.mustered[state.side]):
+        nearest = lesser(nearest, distances_from(firers, start, movers.q[slot], movers.r[slot]))
+    return greater(nearest, 1) <= load(firers.reach, start)
+
+
 @compiled
 def volley(state: State, tables: Tables, moment: int) -> None:
     """Opening or closing fire."""
@@ -133,7 +143,7 @@ def volley(state: State, tables: Tables, moment: int) -> None:
     state.moment = moment
     state.to_come = (moment == Moment.OPENING and may_use(state, side, Tactic.INTERRUPTING_FIRE)) << ALL_TO_COME_SHIFT
     for start in range(0, state.mustered[side], LANES):
-        guns = load(state.lineups[side].reach, start) > 0
+        guns = _in_range(state, tables, start)
         while guns:
             index = side * MAX_SIDE_UNITS + start + lowest_bit(guns)
             guns &= guns - 1

@@ -1,13 +1,12 @@
 """Scores the hexes in which a move could end, 32 at a time."""
 
-from balancer.games.grav_armor.player.firing import expected_harm
-from balancer.games.grav_armor.player.survey import HORIZON, window
+from balancer.games.grav_armor.parts import MAX_HIT_VALUE
+from balancer.games.grav_armor.player.survey import BARRED, CERTAIN, LOOT_SHIFT, risk_of, window
+from balancer.games.grav_armor.roster import HARM_SHIFT
 from balancer.games.grav_armor.rules.presence import distances
-from balancer.games.grav_armor.state import FLIGHT, State, Unit
+from balancer.games.grav_armor.state import FLIGHT, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import (
     LANES,
@@ -26,24 +25,22 @@ from balancer.kernel.lanes import (
     total,
     where,
 )
-from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY
+from balancer.kernel.limits import HEX_SLOTS, NOBODY
 from balancer.kernel.log import note_option
 
-CERTAIN = 72
-"""Risks are kept in 72nds."""
-SECOND_HIT = 32
-"""Past about half a hit, more guns mostly hit what is already hit: the risk is this and a quarter of the hits."""
-RISK_SHIFT = 8
+LOSS_SHIFT = 14 - HARM_SHIFT
+"""With a high product, makes a loss a quarter of the risk times the peril, for a unit that any hit destroys."""
+PRIZE_SHIFT = 1
+"""Prizes are kept doubled, since scaling by the chance of survival halves them."""
 SURVIVAL_SCALE = (1 << 15) // (CERTAIN + 1)
-MAX_PRIZE = 4000
 MAX_PROGRESS = 40
-MOST_MATES = 4
 TAKE_OFF = 10
 """What any flight costs, so that a unit drives where that does as well."""
-BARRED = -8000
-"""The adjustment of a hex to which no way was found."""
 WORST = -32000
+BY_AIR = HEX_SLOTS
+"""Added to the hex of an option that is a flight."""
 OPTIONS_EXPLAINED = 3
+VECTOR_SHIFT = LANES.bit_length() - 1
 
 
 @inlined
@@ -52,124 +49,103 @@ def clear_prizes(state: State, first: int, end: int) -> None:
         store(state.survey.prize, start, 0)
 
 
-@compiled
-def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> bool:
-    """Make each hex's prize the best shot that a unit would have from it, and say whether there are any to be had."""
-    intent, enemy = state.intent, enemy_of(unit.side)
-    weapon, weight = tables.kinds[unit.kind].weapons[0], state.players[unit.side].weights.shot
-    centre, is_marked = tables.ground.origin_hex[intent.origin], False
-    spread = 0 if intent.origin < tables.grid.count else FAR
-    first, end = window(tables, intent.origin, radius)
-    for base in range(0, state.mustered[enemy], LANES):
-        targets = distances(tables, state.lineups[enemy], base, centre) <= radius + weapon.range + spread
+@inlined
+def _shot_values(state: State, tables: Tables, hit_values: Lanes, base: int) -> Lanes:
+    lines = lesser(greater(hit_values, -MAX_HIT_VALUE), MAX_HIT_VALUE) + MAX_HIT_VALUE
+    return look_up(load(tables.hit_chances, 0), lines) * load(state.foes.loot, base) >> LOOT_SHIFT - PRIZE_SHIFT
+
+
+@inlined
+def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
+    """Make each hex's prize the best shot that a unit would have from it in the next phase."""
+    origin, foes, ground, prize = state.intent.origin, state.foes, tables.ground, state.survey.prize
+    weapon = tables.kinds[unit.kind].weapons[0]
+    spread = radius + weapon.range if origin < tables.grid.count else FAR
+    ew = unit.ew + ground.clearest * unit.airborne
+    first, end = window(tables, origin, radius)
+    clear_prizes(state, first, end)
+    for base in range(0, foes.count * state.fires_again, LANES):
+        targets = (distances(tables, foes, base, ground.origin_hex[origin]) <= spread) & (load(foes.loot, base) > 0)
+        targets &= (load(foes.veil, base) <= unit.ew) & (lane_numbers() < foes.count - base)
+        edge = look_up(load(weapon.attack, 0), load(foes.role, base)) + unit.ew - load(foes.guard, base)
+        store(state.far_shots, 0, _shot_values(state, tables, edge, base))
+        store(state.near_shots, 0, _shot_values(state, tables, edge + weapon.close, base))
         while targets:
-            target = state.units[enemy * MAX_SIDE_UNITS + base + lowest_bit(targets)]
+            lane = lowest_bit(targets)
             targets &= targets - 1
-            if target.hidden:
-                continue
-            if not is_marked:
-                clear_prizes(state, first, end)
-                is_marked = True
-            far = min(expected_harm(state, tables, unit, weapon, target, False, 0) * weight >> WHOLE_SHIFT, MAX_PRIZE)
-            near = min(expected_harm(state, tables, unit, weapon, target, True, 0) * weight >> WHOLE_SHIFT, MAX_PRIZE)
-            reach = 1 if target.sheltered & (state.city[target.hex] != 0) else weapon.range
-            spare = unit.ew - state.veil[target.hex] * (not target.airborne)
-            ranges = tables.grid.distance[target.hex]
-            between = tables.ground.between[tables.grid.count if unit.airborne | target.airborne else target.hex]
-            low, high = window(tables, target.hex, reach)
-            for start in range(max(first, low), min(end, high), LANES):
-                distance = load(ranges, start)
-                seen = (distance <= reach) & (load(between, start) <= spare)
-                shot = where(seen, where(distance <= 1, near, far), 0)
-                store(state.survey.prize, start, greater(load(state.survey.prize, start), shot))
-    return is_marked
+            hex, far, near = foes.hex[base + lane], state.far_shots[lane], state.near_shots[lane]
+            beside, in_range = (
+                ground.within[hex, 1],
+                ground.within[hex, 1 if foes.sheltered[base + lane] else weapon.range],
+            )
+            in_sight = ground.clear[hex, min(ew - foes.veil[base + lane], ground.clearest)]
+            for vector in range(first >> VECTOR_SHIFT, end >> VECTOR_SHIFT):
+                best = load(prize, vector << VECTOR_SHIFT)
+                best = where(in_range[vector] & in_sight[vector], greater(best, far), best)
+                store(prize, vector << VECTOR_SHIFT, where(beside[vector], greater(best, near), best))
 
 
 @inlined
-def _risk(hits: Lanes) -> Lanes:
-    """The chance of a hit, from the hits expected."""
-    return lesser(lesser(hits, (hits >> 2) + SECOND_HIT), CERTAIN)
-
-
-@inlined
-def _legal(state: State, tables: Tables, unit: Unit, way: int, budget: int, start: int) -> int:
+def _legal(state: State, tables: Tables, unit: Unit, flying: bool, budget: int, start: int) -> int:
     """The hexes in which it may end. G15: one step is always allowed."""
-    passed, adjustment = (
-        load(tables.ground.through[way, state.intent.origin], start),
-        load(state.survey.adjustment[int(way == FLIGHT)], start),
-    )
-    in_reach = (passed + load(state.entry[way], start) <= budget) | (passed == 0)
-    has_room = (load(state.lineups[unit.side].stack, start) < state.intent.stacking) | (adjustment > 0)
-    return in_reach & has_room & (load(state.lineups[enemy_of(unit.side)].blocks, start) == 0) & (adjustment > BARRED)
+    is_open = load(state.survey.company, start) > BARRED
+    if flying:
+        return is_open & (load(tables.ground.through[FLIGHT, state.intent.origin], start) < budget)
+    passed = load(tables.ground.through[unit.role, state.intent.origin], start)
+    return is_open & (passed + lesser(load(state.entry[unit.role], start), where(passed == 0, 1, FAR)) <= budget)
 
 
 @inlined
-def _parts(state: State, tables: Tables, unit: Unit, flying: bool, start: int) -> tuple[Lanes, ...]:
-    """Progress, danger, exposure, prize, nearness, cover, company and adjustment."""
+def _parts(state: State, tables: Tables, unit: Unit, flying: bool, prized: bool, start: int) -> tuple[Lanes, ...]:
+    """Progress, the loss now and next turn, the loss now alone, prize, nearness, cover and company."""
     intent, survey = state.intent, state.survey
     to_go = greater(load(tables.ground.through[intent.goal_way, intent.goal], start), intent.slack)
-    progress = greater(lesser(intent.here - to_go, MAX_PROGRESS), -MAX_PROGRESS) * intent.pull
-    cover = load(state.cover, start)
-    harm = look_up(load(tables.kinds[unit.kind].harm, 0), cover)
+    progress = (intent.here - (lesser(to_go, intent.here + MAX_PROGRESS) if flying and prized else to_go)) * intent.pull
+    cover, nearness = load(state.cover, start), load(survey.nearness, start)
     if flying:
-        risk = _risk(load(survey.sky, start) * intent.frailty)
+        risk, harm = risk_of(load(survey.sky, start) * intent.frailty), splat(1 << HARM_SHIFT + LOSS_SHIFT)
+        nearness = nearness * (intent.closeness - intent.flight) - TAKE_OFF
     else:
         guns = load(survey.watch, start)
-        risk = _risk(greater(load(survey.punch, start) - guns * (cover + intent.guard), guns))
-    danger = 0 - high_product(risk << RISK_SHIFT, harm * intent.peril)
-    later_risk = _risk(load(survey.exposure, start) * greater(intent.frailty - cover, 1))
-    exposure = 0 - high_product(later_risk << RISK_SHIFT, harm * intent.wariness)
-    prize = high_product(load(survey.prize, start) * intent.prized, (CERTAIN - risk) * SURVIVAL_SCALE)
-    nearness = HORIZON - load(survey.nearest, start)
-    nearness = nearness * (intent.closeness - intent.flight) - TAKE_OFF if flying else nearness * intent.closeness
-    mates = load(state.lineups[unit.side].stack, start)
-    company = where(mates == 0, load(survey.lure, start) * intent.lured, lesser(mates, MOST_MATES) * -intent.crowding)
-    adjustment = load(survey.adjustment[int(flying)], start)
-    return progress, danger, exposure, prize, nearness, cover * intent.cover, company, adjustment
-
-
-@inlined
-def _scores(state: State, tables: Tables, unit: Unit, flying: bool, start: int) -> Lanes:
-    progress, danger, exposure, prize, nearness, cover, company, adjustment = _parts(state, tables, unit, flying, start)
-    return progress + danger + exposure + prize + nearness + cover + company + adjustment
+        risk = risk_of(greater(load(survey.punch, start) - guns * (cover + intent.guard), guns))
+        harm, nearness = (
+            look_up(load(tables.kinds[unit.kind].harm, 0) << LOSS_SHIFT, cover),
+            nearness * intent.closeness,
+        )
+    loss = high_product(risk * intent.peril + load(survey.exposure, start) * intent.wariness, harm)
+    prize = high_product(load(survey.prize, start), (CERTAIN - risk) * SURVIVAL_SCALE) if prized else splat(0)
+    company = lesser(load(survey.company, start), intent.most_lure)
+    return progress, loss, high_product(risk * intent.peril, harm), prize, nearness, cover * intent.cover, company
 
 
 @inlined
 def noise(state: State, tables: Tables, start: int) -> Lanes:
-    return load(tables.noise, state.intent.noise + start) >> state.intent.jitter
+    return load(tables.noise, state.intent.noise + start) & state.intent.jitter
 
 
 @inlined
-def best_of(scores: Lanes, hexes: Lanes) -> tuple[int, int]:
-    """The highest score, and its hex."""
+def best_of(state: State, scores: Lanes, starts: Lanes) -> tuple[int, int]:
+    """The highest score, and its hex, given the vector that each lane's score came from."""
+    store(state.starts, 0, starts)
     score = largest(scores)
-    return score, largest(where(scores == score, hexes, 0))
+    lane = lowest_bit(scores == score)
+    return score, state.starts[lane] + lane
 
 
 @inlined
-def _best_end(state: State, tables: Tables, unit: Unit, flying: bool, budget: int) -> tuple[int, int]:
-    way = FLIGHT if flying else unit.role
-    best, best_start, options = splat(WORST), splat(0), 0
+def weigh_ends(
+    state: State, tables: Tables, unit: Unit, flying: bool, prized: bool, budget: int, best: Lanes, starts: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Keep in each lane its best score so far, and the vector that this came from, with BY_AIR for a flight."""
     first, end = window(tables, state.intent.origin, budget)
+    here = splat(first + BY_AIR * flying)
     for start in range(first, end, LANES):
-        legal = _legal(state, tables, unit, way, budget, start)
-        scores = _scores(state, tables, unit, flying, start) + noise(state, tables, start)
-        better = legal & (scores > best)
-        best, best_start = where(better, scores, best), where(better, start, best_start)
-        options += bit_count(legal)
-    state.intent.options += options
-    return best_of(best, best_start + lane_numbers())
-
-
-@compiled
-def best_on_ground(state: State, tables: Tables, unit: Unit, budget: int) -> tuple[int, int]:
-    """The best score and its hex; WORST if there is none."""
-    return _best_end(state, tables, unit, False, budget)
-
-
-@compiled
-def best_in_air(state: State, tables: Tables, unit: Unit, budget: int) -> tuple[int, int]:
-    return _best_end(state, tables, unit, True, budget)
+        progress, loss, _, prize, nearness, cover, company = _parts(state, tables, unit, flying, prized, start)
+        scores = progress + nearness + cover + company + noise(state, tables, start) + prize - loss
+        legal = _legal(state, tables, unit, flying, budget, start)
+        starts, best = where(legal & (scores > best), here, starts), where(legal, greater(scores, best), best)
+        here += LANES
+    return best, starts
 
 
 @compiled
@@ -182,19 +158,21 @@ def explain_ends(state: State, tables: Tables, index: int, flying: bool, budget:
     """Log the best few hexes of each vector, which include the best few of all."""
     unit = state.units[index]
     first, end = window(tables, state.intent.origin, budget)
+    prized = not flying or unit.role > Role.GRAV
     for start in range(first, end, LANES):
-        legal = _legal(state, tables, unit, FLIGHT if flying else unit.role, budget, start)
-        progress, danger, exposure, prize, nearness, cover, company, extra = _parts(state, tables, unit, flying, start)
-        scores = progress + danger + exposure + prize + nearness + cover + company + extra
+        legal = _legal(state, tables, unit, flying, budget, start)
+        progress, loss, danger, prize, nearness, cover, company = _parts(state, tables, unit, flying, prized, start)
+        scores = progress + nearness + cover + company + prize - loss
         for _ in range(min(OPTIONS_EXPLAINED, bit_count(legal))):
-            score, lane = best_of(where(legal, scores, WORST), lane_numbers())
-            hex, bit = start + lane, 1 << lane
-            legal &= ~bit
+            score = largest(where(legal, scores, WORST))
+            bit = 1 << lowest_bit(legal & (scores == score))
+            hex, legal = start + lowest_bit(bit), legal & ~bit
             parts = note_option(state, tables, index, hex, NOBODY, score)
-            bonus, lure, near = max(0, _lane(extra, bit)), max(0, _lane(company, bit)), _lane(nearness, bit)
-            parts.advance, parts.exposure, parts.cover = _lane(progress, bit), _lane(exposure, bit), _lane(cover, bit)
-            parts.caution, parts.crowding = _lane(danger + extra, bit) - bonus, _lane(company, bit) - lure
-            parts.capture, parts.search = (lure, 0) if state.city[hex] else (0, lure)
-            parts.ambush, parts.boarding = (bonus, 0) if unit.hidden else (0, bonus)
-            parts.flight, parts.closeness = (near, 0) if flying else (0, near)
-            parts.shot = _lane(prize, bit)
+            lure, near = max(0, _lane(company, bit)), _lane(nearness, bit)
+            favour = lure * (hex == state.intent.favoured)
+            parts.advance, parts.shot, parts.cover = _lane(progress, bit), _lane(prize, bit), _lane(cover, bit)
+            parts.caution, parts.exposure = -_lane(danger, bit), _lane(danger - loss, bit)
+            parts.capture, parts.search = (lure - favour, 0) if state.city[hex] else (0, lure - favour)
+            parts.ambush, parts.boarding = (favour, 0) if unit.hidden else (0, favour)
+            parts.flight, parts.closeness = (near, 0) if flying and not prized else (0, near)
+            parts.crowding = _lane(company, bit) - lure

@@ -5,12 +5,12 @@ from balancer.games.grav_armor.player.scoring import WORST, best_of, noise
 from balancer.games.grav_armor.rules.presence import HIDING_COVER, build_city, has_room, hide, put_down, remove_dummy
 from balancer.games.grav_armor.rules.transport import has_place_for, stow
 from balancer.games.grav_armor.state import Role, State, Tactic, Unit
-from balancer.games.grav_armor.tables import NO_ANCHOR, NOISE_BITS, NOISE_STARTS, Tables
+from balancer.games.grav_armor.tables import NO_ANCHOR, NOISE_BITS, Tables
 from balancer.kernel.compiler import compiled
 from balancer.kernel.dice import below
 from balancer.kernel.forces import enemy_of, may_use, place, units_of, zone_hex, zone_size
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, greater, lane_numbers, lesser, load, splat, where
+from balancer.kernel.lanes import LANES, greater, lesser, load, splat, where
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, SIDES
 from balancer.kernel.state import NEITHER, Fate
 from balancer.kernel.tables import ANYWHERE
@@ -37,7 +37,7 @@ def _best_place(
     """The best open hex of a zone, or NOWHERE. With `within` FAR, the anchor draws the unit rather than binding it."""
     player, lineup = state.players[side], state.lineups[side]
     heeds = not player.random
-    shake(state, below(state.setting_up[side], NOISE_STARTS), VARIETY_BITS if heeds else NOISE_BITS)
+    shake(state, state.setting_up[side], VARIETY_BITS if heeds else NOISE_BITS)
     ranges, gather = tables.grid.distance[0 if anchor == NOWHERE else anchor], GATHER * heeds * (anchor != NOWHERE)
     taken = state.city if role == CITY else state.lineups[enemy_of(side)].blocks
     room = tables.stacking if Role.INFANTRY <= role <= Role.GRAV else MAX_SIDE_UNITS + 1
@@ -52,13 +52,11 @@ def _best_place(
         scores = (
             load(tables.depths[side], start) * (depth * heeds) - greater(distance, player.weights.stand_off) * gather
         )
-        scores += cover * (player.weights.cover * heeds) + where(cover >= HIDING_COVER, hiding, 0)
-        scores += noise(state, tables, start) - lesser(load(lineup.blocks, start), MOST_MATES) * (
-            player.weights.crowding * heeds
-        )
+        scores += cover * player.weights.cover + where(cover >= HIDING_COVER, hiding, 0)
+        scores += noise(state, tables, start) - lesser(load(lineup.blocks, start), MOST_MATES) * player.weights.crowding
         better = is_open & (distance <= within) & (scores > best)
         best, best_start = where(better, scores, best), where(better, start, best_start)
-    score, hex = best_of(best, best_start + lane_numbers())
+    score, hex = best_of(state, best, best_start)
     return NOWHERE if score == WORST else hex
 
 
@@ -223,7 +221,7 @@ def choose_rearguard(state: State, tables: Tables, side: int) -> None:
     leaving = 0
     for index in units_of(state, side):
         leaving += state.units[index].leaving
-    for _ in range((leaving * state.players[side].weights.rearguard + 50) // 100 * (not state.players[side].random)):
+    for _ in range((leaving * state.players[side].weights.rearguard + 50) // 100):
         best, best_fit = NOBODY, WORST
         for index in units_of(state, side):
             unit = state.units[index]

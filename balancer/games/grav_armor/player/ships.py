@@ -2,23 +2,18 @@
 
 from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
-from balancer.games.grav_armor.player.intent import (
-    PRIZED,
-    adjust,
-    aim_at,
-    begin_intent,
-    fires_again,
-    forget_adjustments,
-)
+from balancer.games.grav_armor.player.intent import aim_at, begin_intent, favour
 from balancer.games.grav_armor.player.scoring import (
-    MAX_PRIZE,
+    BY_AIR,
+    PRIZE_SHIFT,
     WORST,
-    best_in_air,
+    best_of,
     clear_prizes,
     explain_ends,
     mark_shots,
+    weigh_ends,
 )
-from balancer.games.grav_armor.player.survey import window
+from balancer.games.grav_armor.player.survey import refresh_company, window
 from balancer.games.grav_armor.player.troops import tosses, unload_all
 from balancer.games.grav_armor.rules.presence import is_gone, pick_up, put_down
 from balancer.games.grav_armor.rules.transport import (
@@ -32,9 +27,10 @@ from balancer.games.grav_armor.rules.transport import (
 from balancer.games.grav_armor.state import Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled
-from balancer.kernel.lanes import LANES, lesser, load, store, where
+from balancer.kernel.lanes import LANES, bit_count, lesser, load, splat, store, where
 from balancer.kernel.limits import NOBODY, NOWHERE
 
+MAX_PRIZE = 4000
 LAST_DROP = 2
 """An assault goes down with at least this many turns left."""
 
@@ -61,9 +57,8 @@ def _is_waiting(unit: Unit) -> bool:
 def _mark_passengers(state: State, tables: Tables, ship: Unit) -> None:
     """Make each hex's prize the places that would be filled by units that could board there next turn."""
     lineup, prize = state.lineups[ship.side], state.survey.prize
-    each = state.players[ship.side].weights.boarding
-    most = min(each * tables.kinds[ship.kind].capacity, MAX_PRIZE)
-    clear_prizes(state, 0, tables.grid.width)
+    each = state.players[ship.side].weights.boarding << PRIZE_SHIFT
+    most = min(each * tables.kinds[ship.kind].capacity, MAX_PRIZE << PRIZE_SHIFT)
     for position in range(lineup.count):
         unit = state.units[lineup.living[position]]
         if _is_waiting(unit):
@@ -88,13 +83,21 @@ def _keep_places(state: State, tables: Tables, ship: Unit) -> None:
 
 
 @compiled
+def _begin_flight(state: State, tables: Tables, unit: Unit, origin: int) -> None:
+    begin_intent(state, tables, unit, origin)
+    state.intent.closeness = state.intent.flight = 0
+    clear_prizes(state, 0, tables.grid.width)
+
+
+@compiled
 def _choose_hex(state: State, tables: Tables, index: int) -> tuple[int, int]:
-    score, hex = best_in_air(state, tables, state.units[index], 1)
-    state.decisions += state.intent.options > 1
+    """The best score for a ship or fighter, and its hex."""
+    best, starts = weigh_ends(state, tables, state.units[index], True, True, 1, splat(WORST), splat(0))
+    state.decisions += bit_count(best > WORST) > 1
     if state.explaining:
         explain_ends(state, tables, index, True, 1)
-    forget_adjustments(state)
-    return score, hex
+    score, option = best_of(state, best, starts)
+    return score, option - BY_AIR
 
 
 @compiled
@@ -113,38 +116,31 @@ def _is_assaulting(state: State, ship: Unit) -> bool:
 
 
 @compiled
-def _land(state: State, tables: Tables, index: int) -> None:
-    """Take troops down to their goal, or go down for those who are leaving."""
-    ship, player, outlook = state.units[index], state.players[state.side], tables.outlooks[state.side]
-    if _is_assaulting(state, ship):
-        if (
-            tosses(state, ship.side)
-            if player.random
-            else state.turn < player.weights.drop and state.turns_left > LAST_DROP
-        ):
-            return
-        begin_intent(state, tables, ship, tables.orbit_origin)
-        state.intent.closeness, state.intent.stacking = 0, max(1, tables.stacking + 1 - ship.load)
-        aim_at(state, tables, ship, choose_goal(state, tables, ship, 0, 0), 0)
-    elif outlook.withdraws and state.turns_left > 0:
-        begin_intent(state, tables, ship, outlook.exit_origin)
-        if not player.random:
-            _mark_passengers(state, tables, ship)
-            state.intent.prized, state.intent.crowding = PRIZED, 0
-            refuge = state.lineups[ship.side].refuge
-            if starfield_of(state, tables, ship.side, refuge) == refuge and state.survey.prize[refuge]:
-                adjust(
-                    state,
-                    True,
-                    refuge,
-                    min(player.weights.boarding * tables.kinds[ship.kind].added_capacity, MAX_PRIZE),
-                )
-    else:
+def _land_troops(state: State, tables: Tables, index: int) -> None:
+    ship, player = state.units[index], state.players[state.side]
+    if tosses(state, ship.side) if player.random else state.turn < player.weights.drop and state.turns_left > LAST_DROP:
         return
+    _begin_flight(state, tables, ship, tables.orbit_origin)
+    aim_at(state, tables, ship, choose_goal(state, tables, ship, 0, 0), 0)
     score, hex = _choose_hex(state, tables, index)
     if score != WORST:
         _come_down(state, tables, index, hex)
-        if not is_gone(ship) and outlook.withdraws:
+
+
+@compiled
+def _land_to_load(state: State, tables: Tables, index: int) -> None:
+    """Go down away from the enemy where the ship can be filled, and for choice on the starfield."""
+    ship, weights, refuge = state.units[index], state.players[state.side].weights, state.lineups[state.side].refuge
+    _begin_flight(state, tables, ship, tables.outlooks[state.side].exit_origin)
+    state.intent.closeness = -weights.evade
+    _mark_passengers(state, tables, ship)
+    if state.survey.prize[refuge] and starfield_of(state, tables, ship.side, refuge) == refuge:
+        favour(state, refuge, min(weights.boarding * tables.kinds[ship.kind].added_capacity, MAX_PRIZE))
+    score, hex = _choose_hex(state, tables, index)
+    refresh_company(state, tables, refuge)
+    if score != WORST:
+        _come_down(state, tables, index, hex)
+        if ship.stands:
             _keep_places(state, tables, ship)
 
 
@@ -162,8 +158,10 @@ def _should_lift(state: State, tables: Tables, ship: Unit) -> bool:
 def move_ship(state: State, tables: Tables, index: int) -> None:
     ship = state.units[index]
     if not ship.stands:
-        if may_descend(state, tables, ship):
-            _land(state, tables, index)
+        if may_descend(state, tables, ship) and _is_assaulting(state, ship):
+            _land_troops(state, tables, index)
+        elif may_descend(state, tables, ship) and tables.outlooks[state.side].withdraws and state.turns_left > 0:
+            _land_to_load(state, tables, index)
     elif not _is_assaulting(state, ship) and _should_lift(state, tables, ship):
         lift(state, tables, index)
         draw_fire(state, tables, index)
@@ -171,16 +169,17 @@ def move_ship(state: State, tables: Tables, index: int) -> None:
             reach_orbit(state, tables, index)
     if ship.stands and _is_assaulting(state, ship):
         unload_all(state, tables, index)
+        refresh_company(state, tables, ship.hex)
     ship.moved = True
 
 
 @compiled
 def move_fighter(state: State, tables: Tables, index: int) -> None:
     """Go where the shot is worth the risk, or else to orbit."""
-    fighter, is_random = state.units[index], state.players[state.side].random
-    begin_intent(state, tables, fighter, tables.orbit_origin)
-    state.intent.closeness = state.intent.crowding = 0
-    state.intent.prized = PRIZED * (not is_random and fires_again(state) and mark_shots(state, tables, fighter, 1))
+    fighter = state.units[index]
+    _begin_flight(state, tables, fighter, tables.orbit_origin)
+    state.intent.cover = 0
+    mark_shots(state, tables, fighter, 1)
     score, hex = _choose_hex(state, tables, index)
     pick_up(state, index)
     if score > 0:

@@ -1,19 +1,34 @@
-"""What the moving player sees of the enemy's guns, summed over the hexes once a phase."""
+"""What the moving player sees of the enemy, listed and summed over the hexes once a phase."""
 
-from balancer.games.grav_armor.roster import MAX_PUNCH
-from balancer.games.grav_armor.state import FLIGHT, Role, State, Unit
-from balancer.games.grav_armor.tables import Tables
+from balancer.games.grav_armor.roster import HARM_SHIFT, MAX_PUNCH, USUAL_FRAILTY
+from balancer.games.grav_armor.rules.fire import cover_of
+from balancer.games.grav_armor.state import FLIGHT, Gun, Role, State, Unit
+from balancer.games.grav_armor.tables import FULL_STAKE, Tables
+from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
-from balancer.kernel.lanes import LANES, lesser, load, store, where
+from balancer.kernel.hexes import DIRECTIONS
+from balancer.kernel.lanes import LANES, Lanes, greater, lesser, load, splat, store, where
 
 GUN = 4
 """What a gun counts for in the survey. A hidden counter, which may well be harmless, counts for less."""
 SUSPECT = 2
+BLOCKED = 8000
+"""More than all guns: added where the enemy bars the way."""
+BARRED = -16000
+"""The company of a hex in which no move may end."""
 HORIZON = 10
 """Enemies further off than this are all as good as absent."""
+CERTAIN = 72
+"""Risks are kept in 72nds."""
+SECOND_HIT = 32
+"""Past about half a hit, more guns mostly hit what is already hit: the risk is this and a quarter of the hits."""
+MOST_MATES = 4
 STAKE_SHIFT = 8
 MAX_WORTH = 250
+LOOT_SHIFT = 2
+MAX_LOOT = 440
+LOWEST_APPEAL = -8000
 
 
 @inlined
@@ -25,72 +40,148 @@ def worth_to(state: State, side: int, unit: Unit) -> int:
 @inlined
 def window(tables: Tables, origin: int, radius: int) -> tuple[int, int]:
     """The vectors of a row of hexes that hold all those within this distance of an origin."""
-    ground = tables.ground
-    first = ground.row_starts[max(ground.top_row[origin] - radius, 0)]
-    end = ground.row_starts[min(ground.bottom_row[origin] + radius + 1, len(ground.row_starts) - 1)]
-    return first & -LANES, end
+    span = tables.ground.windows[origin, radius]
+    return span.first, span.end
 
 
-@compiled
-def mark_gun(state: State, tables: Tables, unit: Unit, number: int, ready: int, standing: int) -> None:
-    """Count a weapon among the ready guns (`ready` is 1, 0 or -1 to take it out again), and among those standing.
+@inlined
+def risk_of(hits: Lanes) -> Lanes:
+    """The chance of a hit, from the hits expected."""
+    return lesser(lesser(hits, (hits >> 2) + SECOND_HIT), CERTAIN)
 
-    Every hidden counter is marked alike, so that the survey gives none of them away.
-    """
-    survey, weapon = state.survey, tables.kinds[unit.kind].weapons[number]
+
+@inlined
+def describe_gun(tables: Tables, unit: Unit, number: int, gun: Gun) -> None:
+    """Every hidden counter is described alike, so that the survey gives none of them away."""
+    weapon = tables.kinds[unit.kind].weapons[number]
     reach, ew, punch, close, weight = weapon.range, unit.ew, unit.ew + weapon.attack[Role.FORT], weapon.close, GUN
     if unit.hidden:
         outlook = tables.outlooks[unit.side]
         reach, ew, punch, close, weight = outlook.suspect_range, outlook.suspect_ew, outlook.suspect_punch, GUN, SUSPECT
-    ready, standing = ready * weight, standing * weight
-    far_punch, near_punch = (
-        ready * min(punch + tables.par, MAX_PUNCH),
-        ready * min(punch + close + tables.par, MAX_PUNCH),
-    )
-    ranges, between = (
-        tables.grid.distance[unit.hex],
-        tables.ground.between[tables.grid.count if unit.airborne else unit.hex],
-    )
-    first, end = window(tables, unit.hex, reach)
-    for start in range(first, end, LANES):
-        distance = load(ranges, start)
-        in_range = distance <= reach
-        seen = in_range & (load(between, start) + load(state.veil, start) <= ew)
-        store(survey.sky, start, load(survey.sky, start) + where(in_range, ready, 0))
-        store(survey.watch, start, load(survey.watch, start) + where(seen, ready, 0))
-        store(survey.exposure, start, load(survey.exposure, start) + where(seen, standing, 0))
-        store(
-            survey.punch, start, load(survey.punch, start) + where(seen, where(distance <= 1, near_punch, far_punch), 0)
-        )
+    ready = weight * (unit.hidden | (unit.shots >> number & 1))
+    gun.ranges, gun.lines = unit.hex, tables.grid.count if unit.airborne else unit.hex
+    gun.reach, gun.ew, gun.weight, gun.ready = reach, ew, weight, ready
+    gun.far, gun.near = ready * min(punch + tables.par, MAX_PUNCH), ready * min(punch + close + tables.par, MAX_PUNCH)
 
 
 @inlined
-def _mark_nearness(state: State, tables: Tables, origin: int) -> None:
-    steps = tables.ground.through[FLIGHT, origin]
-    first, end = window(tables, origin, HORIZON)
+def _bears(tables: Tables, gun: Gun, veil: Lanes, start: int) -> tuple[Lanes, int, int, Lanes]:
+    """A gun's distances, the hexes in its range, those that it also detects, and its strength in each."""
+    distance = load(tables.grid.distance[gun.ranges], start)
+    in_range = distance <= gun.reach
+    seen = in_range & (load(tables.ground.between[gun.lines], start) + veil <= gun.ew)
+    return distance, in_range, seen, where(distance <= 1, gun.near, gun.far)
+
+
+@inlined
+def strike_off(state: State, tables: Tables, unit: Unit, number: int) -> None:
+    """Take a weapon that is about to fire out of the ready guns."""
+    survey, gun = state.survey, state.spent_gun
+    describe_gun(tables, unit, 0 if unit.hidden else number, gun)
+    first, end = window(tables, unit.hex, gun.reach)
     for start in range(first, end, LANES):
-        store(state.survey.nearest, start, lesser(load(state.survey.nearest, start), load(steps, start) + 1))
+        _, in_range, seen, punch = _bears(tables, gun, load(state.veil, start), start)
+        store(survey.sky, start, load(survey.sky, start) - where(in_range, gun.ready, 0))
+        store(survey.watch, start, load(survey.watch, start) - where(seen, gun.ready, 0))
+        store(survey.punch, start, load(survey.punch, start) - where(seen, punch, 0))
+
+
+@inlined
+def _list_foe(state: State, tables: Tables, unit: Unit, number: int) -> None:
+    foes, weights, kind = state.foes, state.players[state.side].weights, tables.kinds[unit.kind]
+    cover = cover_of(state, unit)
+    foes.q[number], foes.r[number], foes.hex[number] = tables.grid.q[unit.hex], tables.grid.r[unit.hex], unit.hex
+    foes.role[number], foes.guard[number] = unit.role, unit.ew + kind.defence + cover
+    loot = worth_to(state, state.side, unit) * kind.harm[cover] * weights.shot >> HARM_SHIFT + WHOLE_SHIFT - LOOT_SHIFT
+    foes.loot[number] = min(loot, MAX_LOOT) * (not unit.hidden)
+    foes.veil[number] = -tables.ground.clearest if unit.airborne else state.veil[unit.hex]
+    foes.sheltered[number] = unit.sheltered & (state.city[unit.hex] != 0)
+    stake = tables.outlooks[unit.side].suspect_stake if unit.hidden else min(unit.stake, FULL_STAKE)
+    foes.appeal[number] = LOWEST_APPEAL if unit.airborne else weights.engage + (weights.hunt * stake >> STAKE_SHIFT)
+
+
+@compiled
+def _list_foes(state: State, tables: Tables) -> int:
+    """List the enemies on the map as targets and as guns, and count the guns."""
+    lineup, foes = state.lineups[enemy_of(state.side)], state.foes
+    count, guns, has_captors = 0, 0, False
+    for position in range(lineup.count):
+        unit = state.units[lineup.living[position]]
+        kind = tables.kinds[unit.kind]
+        has_captors |= unit.hidden | ((unit.role <= tables.last_captor) & (kind.move > 0))
+        if unit.stands:
+            _list_foe(state, tables, unit, count)
+            describe_gun(tables, unit, 0, state.guns[guns])
+            foes.reach[count] = state.guns[guns].reach * (state.guns[guns].ready > 0)
+            count, guns = count + 1, guns + 1
+            if (kind.weapon_count > 1) & (not unit.hidden):
+                describe_gun(tables, unit, 1, state.guns[guns])
+                foes.reach[count - 1], guns = kind.reach, guns + 1
+    foes.count, foes.has_captors = count, has_captors
+    return guns
+
+
+@compiled
+def _mark_search(state: State, tables: Tables) -> None:
+    lineup = state.lineups[enemy_of(state.side)]
+    for position in range(lineup.count):
+        unit = state.units[lineup.living[position]]
+        if unit.hidden:
+            for direction in range(DIRECTIONS):
+                state.survey.lure[tables.grid.neighbours[unit.hex, direction]] = state.players[
+                    state.side
+                ].weights.search
+
+
+@compiled
+def _mark_arrivals(state: State, tables: Tables) -> None:
+    """Enemies who enter in the next phase are as near as their edge."""
+    for index in range(len(tables.groups)):
+        group = tables.groups[index]
+        if group.side != state.side and group.enters and group.arrives == state.turn + (state.side != state.first):
+            steps = tables.ground.through[FLIGHT, tables.deployments[index].origin]
+            for start in range(0, tables.grid.width, LANES):
+                nearness = greater(load(state.survey.nearness, start), HORIZON - 1 - load(steps, start))
+                store(state.survey.nearness, start, nearness)
 
 
 @compiled
 def survey_enemy(state: State, tables: Tables) -> None:
-    survey, enemy = state.survey, enemy_of(state.side)
+    survey, enemy, guns = state.survey, state.lineups[enemy_of(state.side)], _list_foes(state, tables)
     for start in range(0, tables.grid.width, LANES):
-        store(survey.watch, start, 0)
-        store(survey.punch, start, 0)
-        store(survey.sky, start, 0)
-        store(survey.exposure, start, 0)
+        veil, nearest, punch, standing = load(state.veil, start), splat(HORIZON), splat(0), splat(0)
+        sky = watch = where(load(enemy.blocks, start) > 0, BLOCKED, 0)
+        for number in range(guns):
+            gun = state.guns[number]
+            distance, in_range, seen, strength = _bears(tables, gun, veil, start)
+            sky, watch = where(in_range, sky + gun.ready, sky), where(seen, watch + gun.ready, watch)
+            punch, standing = where(seen, punch + strength, punch), where(seen, standing + gun.weight, standing)
+            nearest = lesser(nearest, distance)
+        store(survey.sky, start, sky)
+        store(survey.watch, start, watch)
+        store(survey.punch, start, punch)
+        store(survey.exposure, start, risk_of(standing * greater(USUAL_FRAILTY - load(state.cover, start), 1)))
+        store(survey.nearness, start, HORIZON - nearest)
         store(survey.lure, start, 0)
-        store(survey.nearest, start, HORIZON)
-    lineup = state.lineups[enemy]
-    for position in range(lineup.count):
-        unit = state.units[lineup.living[position]]
-        if unit.stands:
-            _mark_nearness(state, tables, unit.hex)
-            for number in range(1 if unit.hidden else tables.kinds[unit.kind].weapon_count):
-                mark_gun(state, tables, unit, number, unit.hidden | (unit.shots >> number & 1), 1)
-    next_phase = state.turn + (state.side != state.first)
-    for index in range(len(tables.groups)):
-        group = tables.groups[index]
-        if group.side == enemy and group.enters and group.arrives == next_phase:
-            _mark_nearness(state, tables, tables.deployments[index].origin)
+    _mark_arrivals(state, tables)
+    if enemy.hidden:
+        _mark_search(state, tables)
+
+
+@compiled
+def mark_company(state: State, tables: Tables) -> None:
+    """An empty hex is worth its lure, a shared one costs, and a full one or the enemy's is barred."""
+    crowding = state.players[state.side].weights.crowding
+    for start in range(0, tables.grid.width, LANES):
+        mates = load(state.lineups[state.side].stack, start)
+        company = where(mates == 0, load(state.survey.lure, start), lesser(mates, MOST_MATES) * -crowding)
+        is_barred = (mates >= tables.stacking) | (load(state.survey.sky, start) >= BLOCKED)
+        store(state.survey.company, start, where(is_barred, BARRED, company))
+
+
+@inlined
+def refresh_company(state: State, tables: Tables, hex: int) -> None:
+    """After the stack in one hex has changed."""
+    mates, crowding = state.lineups[state.side].stack[hex], state.players[state.side].weights.crowding
+    company = state.survey.lure[hex] * (mates == 0) - min(mates, MOST_MATES) * crowding
+    state.survey.company[hex] = BARRED if (mates >= tables.stacking) | (state.survey.sky[hex] >= BLOCKED) else company

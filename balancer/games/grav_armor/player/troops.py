@@ -2,15 +2,16 @@
 
 from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
-from balancer.games.grav_armor.player.intent import adjust, aim_at, begin_intent, forget_adjustments
+from balancer.games.grav_armor.player.intent import aim_at, begin_intent
 from balancer.games.grav_armor.player.routes import choose_route
-from balancer.games.grav_armor.rules.presence import has_room, is_gone, pick_up, put_down, spot
+from balancer.games.grav_armor.player.survey import HORIZON, refresh_company
+from balancer.games.grav_armor.rules.presence import HIDING_COVER, has_room, is_gone, pick_up, put_down, spot
 from balancer.games.grav_armor.rules.transport import board, has_place_for, step, take_off, unload
 from balancer.games.grav_armor.state import Role, State, Tactic, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
-from balancer.kernel.forces import enemy_of, may_use
+from balancer.kernel.forces import may_use
 from balancer.kernel.hexes import FAR
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.state import Fate
@@ -50,7 +51,7 @@ def _hails_carrier(state: State, tables: Tables, index: int) -> bool:
     unit, player = state.units[index], state.players[state.units[index].side]
     walk = WALK * tables.kinds[unit.kind].move + player.weights.dismount
     is_far = unit.goal != NOWHERE and tables.grid.distance[unit.hex, unit.goal] > walk
-    is_safe = state.survey.nearest[unit.hex] > player.weights.dismount or unit.leaving
+    is_safe = HORIZON - state.survey.nearness[unit.hex] > player.weights.dismount or unit.leaving
     if not (tosses(state, unit.side) if player.random else is_far and is_safe):
         return False
     carrier = _nearest_lift(state, tables, unit, False) if may_use(state, unit.side, Tactic.CARRIERS) else NOBODY
@@ -76,28 +77,11 @@ def _collect(state: State, tables: Tables, index: int) -> int:
 
 @inlined
 def _slack(state: State, tables: Tables, unit: Unit, goal: int) -> int:
-    """A guard stands off from its objective, and a hunter stops at its weapon's range."""
+    """A guard stands off from its objective, and a hunter stops at its weapon's range from a quarry in the open."""
     site = state.city[goal]
     if site:
         return max(0, state.players[unit.side].weights.stand_off - 1) * (state.sites[site - 1].holder == unit.side)
-    is_open = state.lineups[enemy_of(unit.side)].blocks[goal] > 0 and state.veil[goal] < 2
-    return max(0, tables.kinds[unit.kind].reach - 1) * is_open
-
-
-@compiled
-def _head_for_ships(state: State, tables: Tables, unit: Unit) -> int:
-    """Aim a unit that is to leave. Returns the ship that it means to board, or NOBODY."""
-    weights, refuge = state.players[unit.side].weights, state.lineups[unit.side].refuge
-    if unit.rearguard:
-        aim_at(state, tables, unit, refuge, weights.stand_off + tables.kinds[unit.kind].move)
-        return NOBODY
-    ship = _nearest_lift(state, tables, unit, True) if unit.fate == Fate.IN_PLAY else NOBODY
-    if ship == NOBODY:
-        aim_at(state, tables, unit, refuge, 1)
-        return NOBODY
-    aim_at(state, tables, unit, state.units[ship].hex, 0)
-    adjust(state, False, unit.goal, weights.boarding * BOARDING_SCALE)
-    return ship
+    return max(0, tables.kinds[unit.kind].reach - 1) * (state.cover[goal] < HIDING_COVER)
 
 
 @inlined
@@ -135,7 +119,10 @@ def _has_arrived(state: State, tables: Tables, unit: Unit) -> bool:
     if unit.leaving and not unit.rearguard:
         return False
     to_go = 0 if unit.goal == NOWHERE else tables.grid.distance[unit.hex, unit.goal]
-    return min(to_go, state.survey.nearest[unit.hex]) <= player.weights.dismount or state.survey.exposure[unit.hex] > 0
+    return (
+        min(to_go, HORIZON - state.survey.nearness[unit.hex]) <= player.weights.dismount
+        or state.survey.exposure[unit.hex] > 0
+    )
 
 
 @inlined
@@ -157,44 +144,52 @@ def _origin(tables: Tables, unit: Unit) -> int:
     return tables.deployments[unit.group].origin if unit.hex == NOWHERE else tables.pinned_origins[unit.hex]
 
 
+@inlined
+def _choose_errand(state: State, tables: Tables, index: int, origin: int) -> tuple[int, int, int]:
+    """Aim a unit. Returns the ship that it means to board or NOBODY, and a hex that it favours with its bonus."""
+    unit, weights = state.units[index], state.players[state.side].weights
+    fare_hex = NOWHERE if unit.ride == NOBODY else _collect(state, tables, index)
+    begin_intent(state, tables, unit, origin)
+    ship, favoured, bonus = NOBODY, origin if unit.hidden else NOWHERE, weights.ambush
+    if fare_hex != NOWHERE:
+        goal, slack = fare_hex, 0
+        favoured, bonus = fare_hex if has_room(state, tables, unit.side, fare_hex) else NOWHERE, weights.boarding
+    elif unit.leaving:
+        goal = state.lineups[unit.side].refuge
+        slack = weights.stand_off + tables.kinds[unit.kind].move if unit.rearguard else 1
+        ship = _nearest_lift(state, tables, unit, True) if unit.stands and not unit.rearguard else NOBODY
+        if ship != NOBODY:
+            goal, slack, favoured, bonus = (
+                state.units[ship].hex,
+                0,
+                state.units[ship].hex,
+                weights.boarding * BOARDING_SCALE,
+            )
+    else:
+        goal = choose_goal(state, tables, unit, tables.ground.origin_hex[origin], tables.kinds[unit.kind].pace)
+        slack = _slack(state, tables, unit, goal)
+    aim_at(state, tables, unit, goal, slack)
+    return ship, favoured, bonus
+
+
 @compiled
 def move_troop(state: State, tables: Tables, index: int) -> None:
     """For an undisrupted ground unit that stands on the map or is due to enter it."""
-    unit, player = state.units[index], state.players[state.units[index].side]
-    kind, ship = tables.kinds[unit.kind], NOBODY
-    fare_hex = NOWHERE if unit.ride == NOBODY else _collect(state, tables, index)
-    origin = _origin(tables, unit)
-    begin_intent(state, tables, unit, origin)
-    if fare_hex != NOWHERE:
-        aim_at(state, tables, unit, fare_hex, 0)
-        if has_room(state, tables, unit.side, fare_hex):
-            adjust(state, False, fare_hex, player.weights.boarding)
-    elif unit.leaving:
-        ship = _head_for_ships(state, tables, unit)
-    else:
-        goal = choose_goal(state, tables, unit, tables.ground.origin_hex[origin], kind.pace)
-        aim_at(state, tables, unit, goal, _slack(state, tables, unit, goal))
-    may_ride = (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden)
-    if may_ride and _hails_carrier(state, tables, index):
-        forget_adjustments(state)
+    unit = state.units[index]
+    ship, favoured, bonus = _choose_errand(state, tables, index, _origin(tables, unit))
+    if (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden) and _hails_carrier(state, tables, index):
         return
-    if unit.hidden:
-        adjust(state, False, origin, player.weights.ambush)
     pick_up(state, index)
-    choose_route(state, tables, index, _may_fly(state, tables, unit))
-    forget_adjustments(state)
+    refresh_company(state, tables, unit.hex)
+    choose_route(state, tables, index, _may_fly(state, tables, unit), favoured, bonus)
     unit.moved = True
     if state.steps:
         _travel(state, tables, index)
-    if unit.fate != Fate.IN_PLAY:
-        return
-    put_down(state, tables, index)
-    if (
-        ship != NOBODY
-        and state.units[ship].stands
-        and state.units[ship].hex == unit.hex
-        and not (unit.flew or unit.disrupted)
-    ):
-        board(state, tables, index, ship)
-    elif unit.load and not unit.flew and _has_arrived(state, tables, unit):
-        unload_all(state, tables, index)
+    if unit.fate == Fate.IN_PLAY:
+        put_down(state, tables, index)
+        if ship != NOBODY and state.units[ship].stands and state.units[ship].hex == unit.hex:
+            if not (unit.flew or unit.disrupted):
+                board(state, tables, index, ship)
+        elif unit.load and not unit.flew and _has_arrived(state, tables, unit):
+            unload_all(state, tables, index)
+    refresh_company(state, tables, unit.hex)

@@ -84,7 +84,7 @@ def _suffer(state: State, tables: Tables, index: int, effect: int) -> None:
         destroy(state, tables, index)
         end_passengers(state, tables, index, False)
     elif effect == Effect.DISRUPTED:
-        unit.disrupted = True
+        unit.disrupted = state.lineups[unit.side].needs_roll_call = True
     elif effect > Effect.DISRUPTED:
         unit.ew = max(0, unit.ew - (1 if effect == Effect.LOSES_1_EW else 2))
 

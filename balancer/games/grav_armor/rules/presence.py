@@ -1,6 +1,6 @@
 """Who stands where: stacking (G12), enemy hexes (G13), cities on the map, and hidden counters (G28)."""
 
-from balancer.games.grav_armor.state import ABSENT, NO_SHOT, WAYS, Goals, Lineup, Own, Role, State, Unit
+from balancer.games.grav_armor.state import ABSENT, NO_SHOT, WAYS, Foes, Lineup, Own, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, leave, units_of
@@ -21,11 +21,16 @@ def slot_of(index: int) -> int:
 
 
 @inlined
-def distances(tables: Tables, lineup: Lineup | Goals, start: int, hex: int) -> Lanes:
-    """From a hex to 32 units of a lineup, or to 32 goals."""
-    across, down = load(lineup.q, start) - tables.grid.q[hex], load(lineup.r, start) - tables.grid.r[hex]
+def distances_from(lineup: Lineup | Foes, start: int, q: int, r: int) -> Lanes:
+    across, down = load(lineup.q, start) - q, load(lineup.r, start) - r
     slant = across + down
     return greater(greater(greater(across, 0 - across), greater(down, 0 - down)), greater(slant, 0 - slant))
+
+
+@inlined
+def distances(tables: Tables, lineup: Lineup | Foes, start: int, hex: int) -> Lanes:
+    """From a hex to 32 units."""
+    return distances_from(lineup, start, tables.grid.q[hex], tables.grid.r[hex])
 
 
 @compiled
@@ -72,7 +77,7 @@ def build_city(state: State, tables: Tables, site: int, hex: int) -> None:
 def equip(state: State, tables: Tables, side: int) -> None:
     """Give a side's newly mustered units their starting values."""
     lineup = state.lineups[side]
-    lineup.hidden = 0
+    lineup.hidden, lineup.needs_roll_call = 0, True
     for start in range(0, state.mustered[side], LANES):
         store(lineup.q, start, ABSENT)
         store(lineup.r, start, 0)

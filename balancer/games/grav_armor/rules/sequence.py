@@ -6,7 +6,6 @@ from balancer.games.grav_armor.state import NO_SHOT, Own, Role, State
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled
 from balancer.kernel.dice import die
-from balancer.kernel.forces import enemy_of
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.log import note
 from balancer.kernel.state import Fate
@@ -27,47 +26,50 @@ def _recover(state: State, tables: Tables, index: int) -> None:
 
 @compiled
 def begin_moving(state: State, tables: Tables) -> None:
+    """The disrupted recover, and craft that are due arrive in orbit."""
     lineup = state.lineups[state.side]
+    if not lineup.needs_roll_call:
+        return
+    lineup.needs_roll_call = False
     for position in range(lineup.count):
         index = lineup.living[position]
         unit = state.units[index]
-        unit.moved = unit.flew = False
         if unit.disrupted:
             _recover(state, tables, index)
-        if unit.role > Role.GRAV:
-            is_due = tables.deployments[unit.group].orbit and tables.groups[unit.group].arrives <= state.turn
-            if unit.fate == Fate.WAITING and is_due:
+        if (unit.role > Role.GRAV) & (unit.fate == Fate.WAITING):
+            if tables.deployments[unit.group].orbit and tables.groups[unit.group].arrives <= state.turn:
                 arrive(state, tables, index, NOWHERE)
-            if unit.role == Role.DROPSHIP:
-                measure_hold(state, tables, unit)
+        elif unit.role == Role.DROPSHIP:
+            measure_hold(state, tables, unit)
+        is_craft = (unit.role == Role.DROPSHIP) | ((unit.role > Role.GRAV) & (unit.fate == Fate.WAITING))
+        lineup.needs_roll_call |= unit.disrupted | is_craft
 
 
 @compiled
-def begin_firing(state: State, tables: Tables) -> None:
-    """All become ready but the disrupted, passengers, and those who flew (G19)."""
-    lineup = state.lineups[enemy_of(state.side)]
+def stand_ready(state: State, tables: Tables, side: int) -> None:
+    """After a side's moves, flyers land and cities are occupied (G23).
+
+    All become ready for the next phase but the disrupted, passengers, and those who flew (G19).
+    """
+    lineup, kept = state.lineups[side], 0
     for position in range(lineup.count):
         index = lineup.living[position]
         unit = state.units[index]
-        kind = tables.kinds[unit.kind]
-        is_there = unit.stands | ((unit.role == Role.ORTILLERY) & (unit.fate == Fate.IN_PLAY))
-        is_ready = is_there & (not unit.disrupted) & (not unit.flew)
+        kind, is_fit = tables.kinds[unit.kind], unit.stands & (not unit.disrupted)
+        is_ready = (is_fit & (not unit.flew)) | ((unit.role == Role.ORTILLERY) & (unit.fate == Fate.IN_PLAY))
         unit.shots = ((1 << kind.weapon_count) - 1) * is_ready
-        lineup.reach[slot_of(index)] = kind.reach if is_ready else NO_SHOT
+        lineup.reach[slot_of(index)] = (kind.reach - NO_SHOT) * is_ready + NO_SHOT
+        unit.airborne &= not unit.flew
+        unit.moved = unit.flew = False
+        if (state.city[unit.hex] != 0) & is_fit & (unit.role <= tables.last_captor):
+            occupy(state, tables, side, unit.hex)
+        lineup.living[kept] = index
+        kept += not is_gone(unit)
+    lineup.count = kept
 
 
 @compiled
 def end_phase(state: State, tables: Tables) -> None:
-    """Flyers land, cities change hands (G23), and hidden counters are spotted."""
-    lineup, kept = state.lineups[state.side], 0
-    if lineup.hidden:
+    if state.lineups[state.side].hidden:
         spot_adjacent(state, tables)
-    for position in range(lineup.count):
-        index = lineup.living[position]
-        unit = state.units[index]
-        unit.airborne &= not unit.flew
-        if (state.city[unit.hex] != 0) & unit.stands & (unit.role <= tables.last_captor) & (not unit.disrupted):
-            occupy(state, tables, state.side, unit.hex)
-        lineup.living[kept] = index
-        kept += not is_gone(unit)
-    lineup.count = kept
+    stand_ready(state, tables, state.side)
