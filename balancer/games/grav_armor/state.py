@@ -1,13 +1,14 @@
 """The records of a game of Grav Armor."""
 
 from balancer.games.grav_armor.weights import Weights
-from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import HEX_SLOTS, MAX_SIDE_UNITS, MAX_SITES, SIDES, UNIT_SLOTS
 from balancer.kernel.records import I8, I16, I32, I64, Array, Code, Flag, Record, array
 from balancer.kernel.state import OWN_EVENTS, Core, Entry, Piece, Seat
 
 __all__ = ["Weights"]
 
+LANES = 32
+"""As in `kernel.lanes`, which would bring numba with it."""
 FIELD = HEX_SLOTS + 13 * LANES
 """The length of a row of hexes. Rows a multiple of 4,096 bytes apart would all compete for the same cache lines."""
 MAX_ROUTE = 40
