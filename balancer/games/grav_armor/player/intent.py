@@ -27,7 +27,7 @@ NOISE_START_SHIFT = np.uint64(64 - NOISE_START_BITS)
 @inlined
 def shake(state: State, stream: Stream, bits: int) -> None:
     """Start the noise anew, with this many bits of it."""
-    state.intent.noise, state.intent.jitter = random_bits(stream) >> NOISE_START_SHIFT, (1 << bits) - 1
+    state.intent.noise, state.intent.jitter = int(random_bits(stream) >> NOISE_START_SHIFT), (1 << bits) - 1
 
 
 @inlined
