@@ -205,7 +205,7 @@ def solution_sentence(solution: Solution) -> str:
         return f"{now}, which is already {near}."
     if best := solution.best:
         score = percent(best.results.score(solution.side).value)
-        return f"{now}. The smallest {'' if best.confirmed else 'unconfirmed '}fix is {best.words}, giving {score}."
+        return f"{now}. The smallest {'' if best.confirmed else 'unconfirmed '}fix gives {score}: {best.words}."
     if solution.interrupted:
         return f"{now}. No fix had been found when the search was interrupted."
     return f"{now}. Nothing in reach brings that {near}."

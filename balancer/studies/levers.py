@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from balancer.games import load
+from balancer.scenario.checks import most_units
 from balancer.scenario.conditions import BOUNDS, Condition
 from balancer.scenario.errors import InputError, dotted
 from balancer.scenario.layers import leaves
@@ -46,11 +48,10 @@ def variant_of(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario | Non
 
 
 def _counted(number: int, word: str, thing: str) -> str:
-    """As in "two more turns"."""
-    plural = (
-        thing if number == 1 or thing.endswith(("s", "try", "ia", "or")) or not thing[-1].isalpha() else f"{thing}s"
-    )
-    return f"{NUMBER_WORDS[number] if number < len(NUMBER_WORDS) else number} {word} {plural}"
+    """As in "two more turns". Designations such as A-INF, and nouns such as infantry, have no plural."""
+    if number > 1 and not re.search(r"(s|ry|ia|or|\d|-[A-Z]\w*)$", thing):
+        thing = re.sub(r"(?<![aeou])y$", "ie", thing) + "s"
+    return f"{NUMBER_WORDS[number] if number < len(NUMBER_WORDS) else number} {word} {thing}"
 
 
 def _moves(now: float, least: float) -> tuple[range, range]:
@@ -116,8 +117,11 @@ def _clock_levers(scenario: Scenario) -> Iterator[Lever]:
 class _Threshold(NamedTuple):
     key: str
     now: float | str
-    sign: int
+    sign: int = 1
     """How it moves when its family is raised."""
+    least: float = 1
+    most: float = math.inf
+    """Past these, its level could always or never be reached."""
 
 
 def _family(scenario: Scenario, condition: Condition, bound: float | str) -> tuple[str, str, int] | None:
@@ -136,6 +140,17 @@ def _family(scenario: Scenario, condition: Condition, bound: float | str) -> tup
     return unit, f"the thresholds on {scenario.side_title(side)}'s {what} {measure}", 1
 
 
+def _limits(scenario: Scenario, condition: Condition, bound: float | str) -> tuple[float, float]:
+    measure, side = condition.measure or ("", "")
+    if measure in ("lead", "points"):
+        return -math.inf if measure == "lead" else 1, math.inf
+    if isinstance(bound, str):
+        return 1, 100
+    if measure == "held":
+        return 1, len(condition.objectives or scenario.spec.objectives)
+    return 1, most_units(scenario.spec, side) if condition.adding == "units" else math.inf
+
+
 def _threshold_families(scenario: Scenario) -> dict[tuple[str, str], list[_Threshold]]:
     families: dict[tuple[str, str], list[_Threshold]] = defaultdict(list)
     deadlines = "count", "the turns named in the victory conditions"
@@ -143,13 +158,14 @@ def _threshold_families(scenario: Scenario) -> dict[tuple[str, str], list[_Thres
         for name in BOUNDS:
             spelled, bound = name.replace("_", "-"), getattr(condition, name)
             if bound is not None and (family := _family(scenario, condition, bound)):
-                families[family[:2]].append(_Threshold(dotted((*key, spelled)), bound, family[2]))
+                limits = _limits(scenario, condition, bound)
+                families[family[:2]].append(_Threshold(dotted((*key, spelled)), bound, family[2], *limits))
             if turn := getattr(condition.turn, name, None):
-                families[deadlines].append(_Threshold(dotted((*key, "turn", spelled)), turn, 1))
+                families[deadlines].append(_Threshold(dotted((*key, "turn", spelled)), turn))
     for position, award in enumerate(scenario.spec.points):
         for spelled, turn in (("from-turn", award.from_turn), ("to-turn", award.to_turn)):
             if turn and turn > 1:
-                families[deadlines].append(_Threshold(dotted(("points", position, spelled)), turn, 1))
+                families[deadlines].append(_Threshold(dotted(("points", position, spelled)), turn))
     return families
 
 
@@ -163,12 +179,12 @@ def _threshold_lever(scenario: Scenario, unit: str, name: str, thresholds: list[
     numbers = [float(str(threshold.now).removesuffix("%")) for threshold in thresholds]
     stride, per_unit = (SHARE_STEP if unit == "share" else 1), (_typical_value(scenario) if unit == "value" else 1)
     reach = min(math.ceil(max(LEAST_REACH * per_unit, *(abs(number) / stride for number in numbers))), MOST_STEPS)
-    least, most = (-math.inf if "lead" in name.split()[:2] else 1), (100 if unit == "share" else math.inf)
 
     def steps(direction: int) -> Iterator[Step]:
         for move in range(1, reach + 1):
             moved = [now + it.sign * direction * move * stride for now, it in zip(numbers, thresholds, strict=True)]
-            if not all(min(least, now) <= new <= most for now, new in zip(numbers, moved, strict=True)):
+            each = zip(thresholds, numbers, moved, strict=True)
+            if not all(min(it.least, now) <= new <= max(it.most, now) for it, now, new in each):
                 return
             values = (f"{new:g}%" if unit == "share" else int(new) if new.is_integer() else new for new in moved)
             words = f"{name} {'raised' if direction > 0 else 'lowered'} by {move * stride}" + "%" * (unit == "share")

@@ -16,7 +16,7 @@ from balancer.studies import options
 from balancer.studies.levers import Lever, chosen_lever, usual_levers
 from balancer.studies.options import Forbid, Named, Skill
 from balancer.studies.ranges import Vary, values_by_key
-from balancer.studies.search import Recipe, Search, adds_draws, changes_of, name_of, size_of
+from balancer.studies.search import Recipe, Search, adds_draws, changes_of, size_of
 from balancer.studies.sweeping import load_varied
 from balancer.studies.terms import Study, Terms, score_figures
 
@@ -145,28 +145,35 @@ def _tried_afresh(solution: Solution, search: Search, recipe: Recipe, games: int
     return Fix(words, changes_of(recipe), size_of(recipe), results, confirmed, reached, is_drawn)
 
 
+def _next_candidate(search: Search, aim: float, tried: list[tuple[Recipe, Fix]]) -> Recipe | None:
+    """The most promising one that is more than a variation on a fix already found."""
+    done, found = [recipe for recipe, _ in tried], [recipe for recipe, fix in tried if fix.reached]
+
+    def is_new(recipe: Recipe) -> bool:
+        keys = changes_of(recipe).keys()
+        return recipe not in done and not any(recipe[0] == it[0] or keys >= changes_of(it).keys() for it in found)
+
+    hopes = [] if found else [it for it in search.nearest(aim) if not done or abs(search.score(it) - aim) < HOPELESS]
+    return next(filter(is_new, [*search.hits(aim), *hopes]), None)
+
+
 def _find_fixes(solution: Solution, search: Search, games: int, retrain: bool) -> None:
     """Confirm the smallest candidates. When retrained players miss, the screening aims off by as much."""
-    aim, explored, done, errors = solution.target, None, set[str](), []
-    for _ in range(MOST_TRIED):
+    aim, explored, tried = solution.target, None, list[tuple[Recipe, Fix]]()
+    while len(tried) < MOST_TRIED and sum(fix.reached for _, fix in tried) < WANTED:
         if aim != explored:
             with progress_bar("Screening changes", search.most_steps, shown=solution.terms.progress) as advance:
                 search.explore(explored := aim, WANTED, advance)
         solution.candidates, solution.screening_games = len(search.tried), search.games
-        settled = {frozenset(fix.changes) for fix in solution.fixes if fix.reached}
-        waiting = [it for it in search.hits(aim) if name_of(it) not in done and {*changes_of(it)} not in settled]
-        if not waiting and not settled:
-            hopes = [it for it in search.nearest(aim) if name_of(it) not in done]
-            waiting = [it for it in hopes if not done or abs(search.score(it) - aim) < HOPELESS]
-        if not waiting or len(settled) == WANTED:
+        if (recipe := _next_candidate(search, aim, tried)) is None:
             return
-        done.add(name_of(waiting[0]))
-        fix = _tried_afresh(solution, search, waiting[0], games, retrain)
+        fix = _tried_afresh(solution, search, recipe, games, retrain)
+        tried.append((recipe, fix))
         solution.fixes.append(fix)
         solution.fixes.sort(key=lambda it: (not it.reached, it.size if it.reached else 0, solution.miss(it.results)))
-        errors.append(search.score(waiting[0]) - fix.results.score(solution.side).value)
-        if solution.miss(fix.results) > solution.within:
-            aim = min(max(solution.target + statistics.mean(errors[-2:]), solution.within), 1 - solution.within)
+        if retrain and solution.miss(fix.results) > solution.within:
+            errors = [search.score(it) - its.results.score(solution.side).value for it, its in tried[-2:]]
+            aim = min(max(solution.target + statistics.mean(errors), solution.within), 1 - solution.within)
 
 
 def solve(
