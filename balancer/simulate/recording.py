@@ -16,7 +16,7 @@ from balancer.simulate.parts import GAMES, write_part
 from balancer.simulate.stored import StoredResults
 
 LOCK = ".balancer-lock"
-PART_BYTES = 8_000_000
+PART_BYTES = 4_000_000
 """Games are written when they take up this much memory, or else by the clock."""
 SOONEST_SECONDS = 1
 LATEST_SECONDS = 30
