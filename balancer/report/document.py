@@ -10,9 +10,10 @@ from urllib.parse import quote
 from matplotlib.axes import Axes
 
 from balancer.report.canvas import blank_axes, figure_of, picture_bytes
-from balancer.report.files import pictures_folder, slug, write_file
+from balancer.report.files import pictures_folder, write_file
 from balancer.report.templating import data_address, rendered
 from balancer.report.viewer import viewer_data
+from balancer.scenario.files import slug
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.replay import Replay
 

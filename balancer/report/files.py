@@ -1,7 +1,6 @@
 """Writing pages and pictures."""
 
 import contextlib
-import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,11 +10,6 @@ from balancer.scenario.files import write_whole
 
 SIGNATURE = "Written by balancer."
 """Stands near the top of every page."""
-
-
-def slug(text: str) -> str:
-    """A user's words as part of a file's name."""
-    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")[:60] or "page"
 
 
 def pictures_folder(page: Path) -> Path:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from balancer.games import load
-from balancer.report.files import check_writable, pictures_folder, slug
+from balancer.report.files import check_writable, pictures_folder
 from balancer.scenario.errors import InputError, unknown
-from balancer.scenario.files import shipped_scenarios
+from balancer.scenario.files import file_names, shipped_scenarios
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.results import Results
 from balancer.simulate.stored import read, runs_in
@@ -48,15 +48,6 @@ def subjects_of(sources: Sequence[Source], changes: Mapping[str, Any] | None) ->
     return subjects
 
 
-def _file_names(scenarios: list[Scenario]) -> list[str]:
-    names = ["index", "readme"]
-    for scenario in scenarios:
-        stem = slug(scenario.name if scenario.name in shipped_scenarios() else Path(scenario.name).stem)
-        choices = (f"{stem}-{number}" if number > 1 else stem for number in itertools.count(1))
-        names.append(next(name for name in choices if name not in names))
-    return names[2:]
-
-
 def layout_of(out: str | Path, scenarios: list[Scenario], format: str | None) -> Layout:
     """A file is the page, or with several scenarios their index. Anything else is a folder for them all."""
     if format not in (None, *FORMATS):
@@ -69,7 +60,8 @@ def layout_of(out: str | Path, scenarios: list[Scenario], format: str | None) ->
     if not is_file and not path.is_dir() and (path.exists() or suffix in (".pdf", ".png", ".txt", ".json", ".csv")):
         raise InputError(f"--out {out}: give a folder, or a file whose name ends in .html or .md.")
     suffix = suffix if is_file else FORMATS[format or "html"]
-    pages = [(pictures_folder(path) if is_file else path) / (name + suffix) for name in _file_names(scenarios)]
+    names = file_names((scenario.name for scenario in scenarios), taken=("index", "readme"))
+    pages = [(pictures_folder(path) if is_file else path) / (name + suffix) for name in names]
     if is_file:
         return Layout(pages, path) if several else Layout([path], None)
     return Layout(pages, path / f"index{suffix}" if several else None)

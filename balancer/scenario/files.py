@@ -2,9 +2,11 @@
 
 import contextlib
 import importlib.resources
+import itertools
 import os
+import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -39,6 +41,21 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = 'Text and hex numbers go in straight quotes, as in "0101"; comments start with #.'
         raise InputError(f"{path}: this is not valid TOML: {error}. {advice}") from None
+
+
+def slug(text: str) -> str:
+    """A user's words as part of a file's name."""
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")[:60] or "page"
+
+
+def file_names(scenario_names: Iterable[str], taken: Sequence[str] = ()) -> list[str]:
+    """A name for each scenario's file or folder, distinct even where capitals make no difference."""
+    names, shipped = list(taken), shipped_scenarios()
+    for scenario in scenario_names:
+        stem = slug(scenario if scenario in shipped else Path(scenario).stem)
+        choices = (f"{stem}-{number}" if number > 1 else stem for number in itertools.count(1))
+        names.append(next(name for name in choices if name not in names))
+    return names[len(taken) :]
 
 
 def seen_from(folder: Path, path: Path) -> str:

@@ -1,11 +1,10 @@
 """Finding and opening stored runs."""
 
-import itertools
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from balancer.scenario.errors import InputError
+from balancer.scenario.files import file_names
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Chunk, Match
 from balancer.simulate.manifest import MANIFEST, Manifest
@@ -59,11 +58,6 @@ def read(folder: str | Path) -> Results:
 
 
 def folders_for(out: Path, scenarios: Sequence[Scenario]) -> list[Path]:
-    """Where each scenario of a command is stored. Several get a folder each, named so that any system accepts it."""
-    folders: list[Path] = []
-    for scenario in scenarios:
-        name = scenario.name if scenario.layers[-1].shipped else Path(scenario.name).stem
-        stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "run"
-        choices = (out / (f"{stem}-{number}" if number > 1 else stem) for number in itertools.count(1))
-        folders.append(next(folder for folder in choices if folder not in folders))
+    """Where each scenario of a command is stored. Several get a folder each, which one alone goes on using."""
+    folders = [out / name for name in file_names((scenario.name for scenario in scenarios), taken=("games",))]
     return [out] if len(folders) == 1 and not any(folders[0].glob(MANIFEST)) else folders

@@ -5,9 +5,9 @@ from functools import partial
 
 from balancer.report import plots
 from balancer.report.document import Block, Gallery, Heading, Picture, Table, Text
-from balancer.report.files import slug
 from balancer.report.pages.words import counted, shift, with_interval
 from balancer.report.text import listing
+from balancer.scenario.files import slug
 from balancer.simulate.intervals import rate
 from balancer.simulate.results import Results
 from balancer.simulate.verdict import percent
