@@ -16,6 +16,8 @@ from balancer.studies.terms import Study
 from balancer.studies.worth import Worth
 
 FIXED_PLAYERS = "The veterans were not retrained for the changes"
+LUCKY_RANGES = 1.3
+"""Lord's test at 95%: the mean of three trainings is beyond luck if it is this many times their range."""
 
 
 def signed(value: float, scale: float = 100, digits: int = 1) -> str:
@@ -67,12 +69,14 @@ def comparison_sentence(comparison: Comparison) -> str:
     figure = f"from {percent(moved.before)} to {percent(moved.after)}, {signed(moved.difference)} points"
     figure += f" ({signed_span(moved.low, moved.high)}{spread})"
     if comparison.favours:
-        return f"{opening}, the change favours {title}, whose score goes {figure}."
+        is_luck = comparison.retrained and moved.difference < LUCKY_RANGES * (moved.highest - moved.lowest)
+        caution = " The trainings differ enough that this could be their luck." * is_luck
+        return f"{opening}, the change favours {title}, whose score goes {figure}.{caution}"
     doubt = "separately trained players disagree" if moved.low > 0 else "that is within the luck of the dice"
     return f"{opening}, the change favours neither side clearly: {title}'s score goes {figure}, and {doubt}."
 
 
-def _difference_row(comparison: Comparison, moved: Difference) -> list[str]:
+def _difference_row(comparison: Comparison, moved: Difference, is_clear: bool) -> list[str]:
     is_share = moved.figure in ("score", "level")
     is_of_side = moved.figure in ("score", "losses")
     label = f"{moved.figure.title()}: {comparison.scenario.side_title(moved.name)}" if is_of_side else moved.name
@@ -80,7 +84,7 @@ def _difference_row(comparison: Comparison, moved: Difference) -> list[str]:
     return [
         label or "Turns",
         *(percent(value) if is_share else f"{value:.2f}" for value in (moved.before, moved.after)),
-        signed(moved.difference, *form) + (" *" if moved.direction else "  "),
+        signed(moved.difference, *form) + (" *" if is_clear else "  "),
         signed_span(moved.low, moved.high, *form),
         signed_span(moved.lowest, moved.highest, *form),
     ]
@@ -90,7 +94,8 @@ def _difference_row(comparison: Comparison, moved: Difference) -> list[str]:
 def _comparison(comparison: Comparison) -> str:
     before, after = comparison.before, comparison.after
     rows = [["", "before", "after", "change  ", "95% interval", "across trainings"]]
-    rows += [_difference_row(comparison, moved) for moved in comparison.pair.differences()]
+    clear = comparison.pair.moved()
+    rows += [_difference_row(comparison, it, (it.figure, it.name) in clear) for it in comparison.pair.differences()]
     is_stale = comparison.terms.trains(before.scenario) and not (comparison.retrained or comparison.pair.is_one_match)
     sources = provenance_line(after.scenario)
     return "\n".join([

@@ -87,8 +87,11 @@ def write_whole(path: Path, contents: str | bytes) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    """As `write_whole`, for a path that a user chose."""
+    """As `write_whole`, for a path that a user chose. A link, a pipe or a device is written to, and not replaced."""
     try:
-        write_whole(path, text)
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")
+        else:
+            write_whole(path.resolve(), text)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None

@@ -14,7 +14,7 @@ from balancer.scenario.checks import most_units
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.differences import bounded_mean
 from balancer.simulate.engine import Chunk, Match
-from balancer.simulate.intervals import games_for_precision, rate
+from balancer.simulate.intervals import CONFIDENCE, games_for_precision, rate
 from balancer.simulate.progress import Advance, no_progress
 from balancer.simulate.results import Results
 from balancer.simulate.runner import uninterrupted
@@ -100,12 +100,12 @@ class Pair:
             return max(spec.turns or spec.cap for spec in specs)
         return max(most_units(spec, name) for spec in specs) if figure == "losses" else 1
 
-    def difference(self, figure: str, name: str = "") -> Difference:
+    def difference(self, figure: str, name: str = "", confidence: float = CONFIDENCE) -> Difference:
         gaps, sums, played = self._gaps[figure, name], self._sums[figure, name], self._games > 0
         doubled, counts = np.array(sorted(gaps.items())).T
         values = doubled / 2
         limit = max(self._limit(figure, name), float(np.abs(values).max()))
-        shift = (0.0, 0.0, 0.0) if self.is_one_match else bounded_mean(values, counts, limit)
+        shift = (0.0, 0.0, 0.0) if self.is_one_match else bounded_mean(values, counts, limit, confidence)
         by_training = ((sums[1] - sums[0])[played] / self._games[played]).tolist()
         before, after = (sums.sum(axis=1) / self.count).tolist()
         return Difference(figure, name, before, after, *shift, min(by_training), max(by_training))
@@ -115,6 +115,12 @@ class Pair:
         figures = [figure for figure, sums in self._sums.items() if figure[0] != "level" or sums.any()]
         order = ("score", "level", "turns", "losses")
         return [self.difference(*figure) for figure in sorted(figures, key=lambda figure: order.index(figure[0]))]
+
+    def moved(self) -> list[Figure]:
+        """What clearly rose or fell. The figures beside the score share one 5% among them, since they are many."""
+        figures = [(it.figure, it.name) for it in self.differences()]
+        shared = 1 - (1 - CONFIDENCE) / max(sum(figure != "score" for figure, _ in figures), 1)
+        return [it for it in figures if self.difference(*it, CONFIDENCE if it[0] == "score" else shared).direction]
 
     def games_for_precision(self, points: float) -> int:
         """Taking these games as a pilot: how many others will give the difference in score this closely."""

@@ -30,6 +30,7 @@ from balancer.studies.baseline import (
 from balancer.studies.drift import MISSING, NEW, PASSING, REMOVED, WRITTEN, Drift, drift_of, unplayed
 from balancer.studies.options import Named, Skill
 from balancer.studies.terms import FRESH, Terms
+from balancer.studies.training.files import SUFFIX
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
 DEFAULT_BASELINE = "balance-baseline.json"
 TOLERANCE = 2.0
 PILOT_GAMES = 1000
+BESIDE = (SUFFIX, ".map.toml")
+"""What balancer writes beside a scenario, and a shell's *.toml therefore names."""
 
 
 @dataclass(repr=False)
@@ -103,7 +106,8 @@ def _suite(
 ) -> dict[str, Scenario | None]:
     """The scenarios to check, all loaded before any is played. One that is gone is None."""
     if named:
-        return {_name_in(path, it): it for it in (load(name, changes) for name in named)}
+        wanted = [name for name in named if not str(name).endswith(BESIDE)] or named
+        return {_name_in(path, it): it for it in (load(name, changes) for name in wanted)}
     shipped, suite = shipped_scenarios(), dict[str, Scenario | None]()
     for name in sorted({*baseline.scenarios, *(shipped if baseline.all_shipped else [])}):
         place = name if name in shipped else path.parent / name

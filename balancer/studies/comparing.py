@@ -51,7 +51,8 @@ class Comparison(Study):
         return comparison_sentence(self)
 
     def rows(self) -> list[dict[str, Any]]:
-        return [difference._asdict() for difference in self.pair.differences()]
+        moved = self.pair.moved()
+        return [it._asdict() | {"moved": (it.figure, it.name) in moved} for it in self.pair.differences()]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {

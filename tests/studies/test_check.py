@@ -1,5 +1,7 @@
+import glob
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -156,6 +158,25 @@ def test_names_stay_text_in_markdown(baseline, raid):
     assert r"\<b\>a\|b\</b\>" in markdown
     assert "@me" not in markdown
     assert "[x](y)" not in markdown
+
+
+def test_a_linked_baseline_is_updated_where_it_lies(baseline, raid, folder):
+    (folder / "link.json").symlink_to(baseline)
+    edit(raid, "turns = 1", "turns = 9")
+    balancer.check(raid, "link.json", update=True)
+    assert (folder / "link.json").is_symlink()
+    assert balancer.check().passed
+
+
+def test_the_workflow_in_the_docs_runs(folder, cli):
+    page = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
+    (command,) = re.findall(r"- run: balancer (check .*)", page)
+    balancer.new("scenarios/mine.toml", "skirmish.toml", copy_map=True)
+    balancer.train("scenarios/mine.toml", 10_000, progress=False)
+    words = [path for word in command.split() for path in glob.glob(word) or [word]]
+    assert len(words) == len(command.split()) + 2
+    assert cli(words, "--update --tolerance 10").status == cli(words).status == 0
+    assert "| scenarios/mine.toml | identical |" in (folder / "balance.md").read_text(encoding="utf-8")
 
 
 def test_ctrl_c_is_no_pass(baseline, raid, interrupt_after):

@@ -16,6 +16,7 @@ def test_the_difference_is_that_of_the_arithmetic(raid):
     assert (red.high - red.low) / 2 == pytest.approx(1.96 * (5 / 36 / 20_000) ** 0.5, rel=0.05)
     moved = comparison.frame.set_index(["figure", "name"]).difference
     assert moved["level", "razed"] == moved["losses", "blue"] == red.difference
+    assert comparison.frame.moved.tolist() == (moved != 0).tolist()
     assert moved["turns", ""] == moved["losses", "red"] == 0
 
 
