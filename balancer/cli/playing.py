@@ -73,6 +73,7 @@ def replay(
     name: Name,
     game: Annotated[int, typer.Option("--game", metavar="K", help="Which game of the run, from 0.")] = 0,
     seed: Seed = 0,
+    cluster: shared.Cluster = None,
     changes: Set = None,
     skill: Skill = None,
     forbid: Forbid = None,

@@ -190,7 +190,7 @@ def test_a_task_holds_no_tables():
     assert pickle.loads(parcel).rows.tobytes() == match.play(0, 10).rows.tobytes()
 
 
-def test_every_command_that_takes_jobs_takes_a_cluster():
+def test_every_command_that_plays_takes_a_cluster():
     for name, its in typer.main.get_command(app).commands.items():
         options = {option for parameter in its.params for option in parameter.opts}
-        assert ("--jobs" in options) == ("--cluster" in options), name
+        assert bool({"--jobs", "--seed"} & options) == ("--cluster" in options), name
