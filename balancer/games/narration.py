@@ -43,6 +43,11 @@ class Narrator:
     def label(self, hex: int) -> str | None:
         return None if hex == NOWHERE else self.scenario.board.label(hex)
 
+    @staticmethod
+    def damaged(log: np.ndarray) -> np.ndarray:
+        """For each event, the unit that it damages short of destroying it, or NOBODY. Reports count these."""
+        return np.where(log["what"] == Happened.CHANGE, log["unit"], NOBODY)
+
     def read(self, log: np.ndarray) -> list[Told]:
         return [self._tell(event) for event in log.view(np.recarray)]
 

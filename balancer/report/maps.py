@@ -58,8 +58,9 @@ def _faded(colours: Any) -> np.ndarray:
     return np.multiply.outer(1 - 0.45 * (1 - np.asarray(colours) @ LUMINANCE), np.ones(3))
 
 
-def _ground_key(board: Board) -> Key:
-    looks = list(board.style.terrain.items())
+def _ground_key(scenario: Scenario) -> Key:
+    board = scenario.board
+    looks = [(scenario.spec.terrain_title(name), look) for name, look in board.style.terrain.items()]
     key: Key = [(Patch(fc=looks[it][1].colour, ec="#999", lw=0.5), looks[it][0]) for it in np.unique(board.terrain)]
     if board.style.heights:
         levels = np.unique([board.height.min(), board.height.max()])
@@ -68,13 +69,14 @@ def _ground_key(board: Board) -> Key:
     return key
 
 
-def draw_ground(ax: Axes, board: Board, hex_points: float, *, faded: bool = False) -> Key:
+def draw_ground(ax: Axes, scenario: Scenario, hex_points: float, *, faded: bool = False) -> Key:
     """Terrain, heights, lines and hexsides."""
+    board = scenario.board
     palette = np.array([to_rgb(look.colour) for look in board.style.terrain.values()])
     fills = _shaded(palette[board.terrain], board, board.height)
     edges: dict[str, Any] = {"edgecolors": (0, 0, 0, 0.08 if faded else 0.16), "linewidths": hex_points / 50}
     ax.add_collection(PolyCollection(list(shapes.hexagons(board)), fc=_faded(fills) if faded else fills, **edges))
-    key = _ground_key(board)
+    key = _ground_key(scenario)
 
     def stroke(segments: np.ndarray, colour: str, weight: float, name: str) -> None:
         if len(segments):
@@ -146,8 +148,11 @@ def _draw_doors(ax: Axes, scenario: Scenario, hex_points: float) -> Key:
         colour, title = colour_of(scenario, side), scenario.side_title(side)
         entries = [name for group in (table, *table.groups.values()) for name in group.enter]
         for place, fill, words in ((entries, colour, "enters"), (table.exits, "white", "may leave")):
-            if place:
-                arrows = shapes.arrows(scenario.board, scenario.places.mask(place), outward=fill == "white")
+            mask = scenario.places.mask(place)
+            if mask.all():
+                key.append((Line2D([], [], ls=""), f"{title} {words} anywhere"))
+            elif mask.any():
+                arrows = shapes.arrows(scenario.board, mask, outward=fill == "white")
                 ax.add_collection(PolyCollection(list(arrows), fc=fill, ec=colour, lw=hex_points / 28, zorder=4))
                 key.append((Line2D([], [], ls="", marker="^", ms=7, mfc=fill, mec=colour), f"{title} {words}"))
     return key
@@ -194,7 +199,7 @@ def draw_map(scenario: Scenario, ax: Axes | None = None, *, numbered: bool = Tru
     """The scenario's map, with its zones, entries, exits and objectives."""
     board = scenario.board
     ax, hex_points = map_axes(board, ax, NUMBERED_HEX_INCHES if numbered else fitted_hex(board))
-    key = draw_ground(ax, board, hex_points)
+    key = draw_ground(ax, scenario, hex_points)
     for layer in (_draw_areas, _draw_doors, _draw_objectives, _draw_pins):
         key += layer(ax, scenario, hex_points)
     if numbered:

@@ -65,7 +65,7 @@ def viewer_data(scenario: Scenario, replays: Mapping[str, Replay]) -> dict[str, 
     """All that viewer.js needs to show these games, each under its caption."""
     board = scenario.board
     ax, hex_points = map_axes(board, blank_axes(), NUMBERED_HEX_INCHES)
-    key = draw_ground(ax, board, hex_points)
+    key = draw_ground(ax, scenario, hex_points)
     return {
         "ground": data_address(picture_bytes(figure_of(ax), ".svg", trimmed=False), ".svg"),
         "key": [

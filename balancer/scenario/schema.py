@@ -142,6 +142,10 @@ class Spec(Model):
     def check(self, board: Board) -> None:
         """For a game to override: raise BadKey for whatever its rules cannot play."""
 
+    def terrain_title(self, terrain: str) -> str:
+        """For a game to override: what a map's key calls this terrain."""
+        return terrain
+
     def remarks(self, group: Group) -> list[str]:
         """For a game to override: phrases that `show` adds about a group or side."""
         return []

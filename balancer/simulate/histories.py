@@ -8,7 +8,7 @@ import numpy as np
 
 from balancer.games import Game
 from balancer.games.common import tallied
-from balancer.kernel.limits import NOBODY, NOWHERE, POINT, SIDES
+from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, POINT, SIDES
 from balancer.kernel.state import NEITHER, Happened
 from balancer.simulate.engine import Chunk, Match
 from balancer.simulate.progress import Advance, no_progress
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FATES = {"fielded": Happened.MUSTER, "destroyed": Happened.DESTROY, "exited": Happened.EXIT}
-COMBAT = ("attacks", "kills", "attacked", "damaged")
+COMBAT = ("attacks", "hits", "kills", "damaged")
+"""A type's attacks, the times that it damaged a unit, the units that it destroyed, and its own that were damaged."""
 PLACES = ("starts", "visits", "losses")
 GAMES_A_TASK = 20
 
@@ -52,6 +53,19 @@ def _latest(
     return np.append(at_first, values)[np.maximum.accumulate(last)]
 
 
+def _culprits(log: np.ndarray, events: np.ndarray, victims: np.ndarray) -> np.ndarray:
+    """For each of these events, the last unit that did anything to its victim in that turn, if an enemy; or NOBODY."""
+    is_blow = (log["target"] != NOBODY) & ~np.isin(log["what"], (Happened.MUSTER, Happened.TRANSFER))
+    if not len(blows := np.flatnonzero(is_blow)):
+        return np.full(len(events), NOBODY)
+    # In order of target and then of time, the blow sought comes just before its victim's event.
+    order = np.sort(log["target"][blows] * np.int64(len(log)) + blows)
+    found = order[np.searchsorted(order, victims * np.int64(len(log)) + events, side="right") - 1] % len(log)
+    blow = log[found]
+    fits = (blow["target"] == victims) & (found <= events) & (blow["turn"] == log["turn"][events])
+    return np.where(fits & (blow["side"] != victims // MAX_SIDE_UNITS), blow["unit"], NOBODY)
+
+
 class Reader:
     """Counts what is in a game's raw log."""
 
@@ -61,7 +75,8 @@ class Reader:
         self.entry_of_kind = np.zeros((SIDES, len(self.scenario.kinds)), int)
         for entry, (side, kind) in enumerate(self.entries):
             self.entry_of_kind[self.scenario.sides.index(side), self.scenario.kinds.index(kind)] = entry
-        self.event_kinds = 1 + max([*Happened, *Game(self.scenario.game).module("narrator").Narrator.own_events])
+        self.narrator = Game(self.scenario.game).module("narrator").Narrator
+        self.event_kinds = 1 + max([*Happened, *self.narrator.own_events])
         self.places = np.zeros((len(PLACES), SIDES, len(self.scenario.board)))
 
     def read(self, game: int) -> History:
@@ -102,22 +117,14 @@ class Reader:
         return np.hstack([sign.reshape(turns, -1) for sign in signs]).astype(np.float32)
 
     def _combat(self, log: np.ndarray, entry_of: np.ndarray) -> np.ndarray:
-        """A kill goes to the enemy unit that was the last to do anything to the victim."""
-        what, unit, target = log["what"], log["unit"], log["target"]
-        attacks = (what == Happened.ATTACK) & (unit != NOBODY)
-        aimed = (unit != NOBODY) & (target != NOBODY) & ~np.isin(what, (Happened.MUSTER, Happened.TRANSFER))
-        lost = np.flatnonzero(what == Happened.DESTROY)
-        blows = np.flatnonzero(aimed)
-        could_be = (target[blows] == unit[lost, None]) & (blows < lost[:, None])
-        could_be &= (log["turn"][blows] == log["turn"][lost, None]) & (log["side"][blows] != log["side"][lost, None])
-        last_blow, is_credited = (could_be * blows).max(axis=1, initial=0), could_be.any(axis=1)
-        counted = (
-            (unit[attacks], None),
-            (unit[last_blow[is_credited]], log["amount"][lost[is_credited]]),
-            (target[(what == Happened.ATTACK) & (target != NOBODY)], None),
-            (np.unique(unit[what == Happened.CHANGE]), None),
-        )
-        return np.stack([np.bincount(entry_of[who], by, len(self.entries)) for who, by in counted], axis=1)
+        damaged = self.narrator.damaged(log)
+        hurt, lost = np.flatnonzero(damaged != NOBODY), np.flatnonzero(log["what"] == Happened.DESTROY)
+        hitters, killers = _culprits(log, hurt, damaged[hurt]), _culprits(log, lost, log["unit"][lost])
+        attackers = log["unit"][log["what"] == Happened.ATTACK]
+        counted = ((attackers, None), (hitters, None), (killers, log["amount"][lost]), (np.unique(damaged), None))
+        nobody = len(self.entries)
+        entry_of = np.append(entry_of, nobody)
+        return np.stack([np.bincount(entry_of[who], by, nobody + 1)[:nobody] for who, by in counted], axis=1)
 
 
 @dataclass(frozen=True, eq=False)

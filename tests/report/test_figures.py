@@ -188,3 +188,13 @@ def test_only_a_thorough_report_confirms_fixes_and_plays_masters(monkeypatch):
     assert thorough.skills["master", "veteran"].skills == {"red": "master", "blue": "veteran"}
     assert list(thorough.exploitability) == ["red", "blue"]
     assert "Played by a master" in str(report_page(thorough).blocks)
+
+
+@pytest.mark.parametrize("name", [*{entry["game"]: entry["name"] for entry in balancer.list_scenarios()}.values()])
+def test_no_side_is_credited_with_more_than_it_did(name):
+    results = balancer.run(name, 20, **SMALL)
+    combat = histories_of(results.match, 20, jobs=1).combat
+    for side, enemy in (results.scenario.sides, results.scenario.sides[::-1]):
+        kills = sum(it["kills"] for (owner, _), it in combat.items() if owner == side)
+        assert kills <= results.games[f"{enemy}_destroyed"].mean() + 1e-9
+    assert all(sum(it[figure] for it in combat.values()) > 0 for figure in ("attacks", "hits", "kills", "damaged"))

@@ -2,11 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from balancer.games import narration
 from balancer.games.grav_armor import combat
 from balancer.games.grav_armor.state import Effect, Moment, Own
 from balancer.games.narration import Told
 from balancer.kernel.hexes import FAR
+from balancer.kernel.limits import NOBODY
+from balancer.kernel.state import Happened
 
 RESULTS = {
     Effect.MISS: "a miss",
@@ -21,6 +25,11 @@ EW_LOST = {Effect.LOSES_1_EW: 1, Effect.LOSES_2_EW: 2}
 
 class Narrator(narration.Narrator):
     own_events = Own
+
+    @staticmethod
+    def damaged(log: np.ndarray) -> np.ndarray:
+        hurts = (log["what"] == Happened.ATTACK) & np.isin(log["effect"], [Effect.DISRUPTED, *EW_LOST])
+        return np.where(hurts, log["target"], NOBODY)
 
     def _type_of(self, unit: int) -> Any:
         return self.scenario.spec.units[self.units[unit].kind]

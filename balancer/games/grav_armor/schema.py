@@ -76,6 +76,9 @@ class Spec(schema.Spec):
 
         check(self, board)
 
+    def terrain_title(self, terrain: str) -> str:
+        return self.planets[self.planet].terrain(terrain).name or terrain
+
     def remarks(self, group: Any) -> list[str]:
         if not (any(group.forces.values()) or group.budget):
             return []

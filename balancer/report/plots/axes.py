@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from balancer.report.canvas import GREY, INK, PALE, TEXT_SIZE, axes_for, balance_colours, colour_of, plain
+from balancer.report.canvas import GREY, INK, PALE, TEXT_SIZE, WIDTH, axes_for, balance_colours, colour_of, plain
 from balancer.scenario.scenario import Scenario
 
 NARROW = 4.1
@@ -23,13 +23,13 @@ class Title(str):
 
 
 def row_axes(
-    ax: Axes | None, labels: Sequence[str], width: int = LABEL_WIDTH, headroom: float = 0
+    ax: Axes | None, labels: Sequence[str], width: float = WIDTH, headroom: float = 0
 ) -> tuple[Axes, np.ndarray]:
     """Axes with a labelled row for each entry, from the top down, and the rows' places. `headroom` is for a legend."""
-    texts = [plain(label, width) for label in labels]
+    texts = [plain(label, round(LABEL_WIDTH * width / WIDTH)) for label in labels]
     heights = np.array([text.count("\n") + 1 + ROW_GAP for text in texts])
     places, total = heights.cumsum() - heights / 2, max(heights.sum(), 1)
-    ax = axes_for(ax, 0.6 + LINE_INCHES * total + headroom)
+    ax = axes_for(ax, 0.6 + LINE_INCHES * total + headroom, width)
     ax.set_yticks(places, texts)
     ax.set_ylim(total + 0.2, -0.2)
     ax.tick_params(axis="y", length=0, pad=7)

@@ -24,6 +24,8 @@ from balancer.simulate.results import Results
 if TYPE_CHECKING:
     from balancer.studies.findings import Report
 
+WIDE = 6.4
+
 
 def sensitivity(report: "Report", ax: Axes | None = None) -> Axes:
     """The first side's score as dice, training, skill, map and rulings vary."""
@@ -62,7 +64,7 @@ def skill_matrix(report: "Report", ax: Axes | None = None) -> Axes:
 
 def scores(runs: Sequence[Results], ax: Axes | None = None) -> Axes:
     """The first side's score in each of several runs, with the span of its interval and its trainings."""
-    ax, places = row_axes(ax, [results.scenario.label for results in runs], 34)
+    ax, places = row_axes(ax, [results.scenario.label for results in runs], WIDE)
     for place, results in zip(places, runs, strict=True):
         scenario, side = results.scenario, results.scenario.sides[0]
         value, *ends = *results.score(side), *results.spread(side)

@@ -35,7 +35,7 @@ def _figures(report: "Report", side: str, place: str) -> np.ndarray:
 def _heat(report: "Report", side: str, place: str, ax: Axes | None) -> tuple[Axes, float, Key]:
     board, shares, colour = report.scenario.board, _figures(report, side, place), colour_of(report.scenario, side)
     ax, hex_points = map_axes(board, ax, fitted_hex(board, INCHES))
-    draw_ground(ax, board, hex_points, faded=True)
+    draw_ground(ax, report.scenario, hex_points, faded=True)
     most = shares.max() or 1
 
     def shade(share: float) -> tuple[float, float, float, float]:
