@@ -149,7 +149,8 @@ def causes(report: Report) -> Iterator[Block]:
     yield from (unit_table(report.results, side, report.histories.combat) for side in report.scenario.sides)
     yield Text(
         "These are means for one game. Those left in a win are the units in play or exited when their side wins. "
-        f"A hit damages without destroying. Attacks, hits, kills and damage are counted in the first {len(report.histories.games):,} games.",
+        "A hit damages without destroying. Attacks, hits, kills and damage are counted in the first "
+        f"{len(report.histories.games):,} games.",
         "note",
     )
     yield Picture("attrition", "How losses mount.", partial(plots.attrition, report))
