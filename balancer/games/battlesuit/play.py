@@ -1,0 +1,72 @@
+"""The door from Python."""
+
+from balancer.games.battlesuit.player.setting_up import deploy, organise, place_counters, place_objectives
+from balancer.games.battlesuit.rules.ground import clear_ground
+from balancer.games.battlesuit.rules.morale import is_lost
+from balancer.games.battlesuit.rules.movement import issue
+from balancer.games.battlesuit.state import Mind, State
+from balancer.games.battlesuit.tables import Tables
+from balancer.games.battlesuit.turn import play_phase
+from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.dice import below
+from balancer.kernel.driver import Batch, play_games
+from balancer.kernel.forces import enemy_of, units_of
+from balancer.kernel.limits import NOBODY, SIDES
+from balancer.kernel.state import Fate
+
+
+@compiled
+def set_up(state: State, tables: Tables) -> None:
+    clear_ground(state, tables)
+    for side in range(SIDES):
+        for index in units_of(state, side):
+            issue(state, tables, state.units[index])
+        organise(state, tables, side)
+    for side in (enemy_of(state.first), state.first + 0):
+        place_counters(state, tables, side)
+    place_objectives(state, tables)
+    for side in (enemy_of(state.first), state.first + 0):
+        deploy(state, tables, side)
+
+
+@compiled
+def _shuffle_bunkers(state: State, side: int) -> None:
+    """Those of a side that still stand, and that the enemy has not been inside."""
+    hidden = state.desk.alone
+    hidden.count = 0
+    for position in range(state.bunker_count):
+        bunker = state.units[state.bunkers[position]]
+        if bunker.side == side and bunker.fate == Fate.IN_PLAY and not bunker.known:
+            hidden.units[hidden.count] = position
+            hidden.count += 1
+            swap = hidden.units[below(state.dice, hidden.count)]
+            other = state.units[state.bunkers[swap]]
+            bunker.hex, other.hex = other.hex, bunker.hex
+            state.bunkers[position], state.bunkers[swap] = state.bunkers[swap], state.bunkers[position]
+
+
+@compiled
+def _shuffle_command(state: State, tables: Tables, side: int) -> None:
+    """Among the command suits that would have the same visible effect on morale."""
+    command = state.commands[side]
+    if command.commander == NOBODY or is_lost(state.units[command.commander]):
+        return
+    steady, candidates = state.units[command.commander].mind == Mind.STEADY, 0
+    for index in units_of(state, side):
+        unit = state.units[index]
+        if tables.numbers.kinds[unit.built].commands and not is_lost(unit) and (unit.mind == Mind.STEADY) == steady:
+            candidates += 1
+            if below(state.dice, candidates) == 0:
+                command.commander = index
+
+
+@compiled
+def redraw_secrets(state: State, tables: Tables, side: int) -> None:
+    """Which enemy bunker is the command post, and which command suit the commander."""
+    _shuffle_bunkers(state, enemy_of(side))
+    _shuffle_command(state, tables, enemy_of(side))
+
+
+@entry
+def play(tables: Tables, batch: Batch) -> None:
+    play_games(set_up, play_phase, redraw_secrets, tables, batch)

@@ -1,0 +1,146 @@
+"""What each unit makes for: an exit, a bunker, an objective, a spare weapon, or the enemy."""
+
+from balancer.games.battlesuit.player.appraisal import WHOLE
+from balancer.games.battlesuit.player.survey import MEN
+from balancer.games.battlesuit.rules.ground import distance_between
+from balancer.games.battlesuit.rules.weapons import weapon_hex
+from balancer.games.battlesuit.state import Purpose, Role, State, Unit
+from balancer.games.battlesuit.tables import Tables
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.hexes import FAR
+from balancer.kernel.limits import HEX_SLOTS, NOBODY
+from balancer.kernel.state import Fate
+
+ARRIVAL = 6000
+"""For leaving the map or reaching a bunker: more than any other part of a score."""
+HOLDING, FETCHING = 500, 700
+FETCH_PULL = 100
+SUPPORT_DISTANCE = 2
+"""How near an objective the men after the first come."""
+SPOTTER_DISTANCE = 4
+"""The unarmed keep this much further back."""
+LATE = 13
+"""In 16ths of his full pace: a unit that must go this fast has nothing to spare."""
+LATE_PULL = 200
+GUARD_RADIUS = 3
+
+
+@inlined
+def _add_goal(state: State, hex: int, handicap: int) -> None:
+    goal = state.desk.goals[state.desk.goal_count]
+    goal.hex, goal.handicap, goal.claims = hex, handicap, 0
+    state.desk.goal_count += 1
+
+
+@compiled
+def _guards_near(state: State, tables: Tables, hex: int) -> int:
+    guards = 0
+    for position in range(state.desk.foes.count):
+        guards += distance_between(tables, hex, state.units[state.desk.foes.units[position]].hex) <= GUARD_RADIUS
+    return min(guards, 64)
+
+
+@compiled
+def list_goals(state: State, tables: Tables) -> None:
+    """The enemy's bunkers, which all look alike until entered; or else the objectives. Handicaps are in 8ths."""
+    desk, side, lore = state.desk, state.side, tables.lore
+    weights = state.players[side].weights
+    desk.goal_count = 0
+    for position in range(state.bunker_count * lore.outlooks[side].wrecks):
+        bunker = state.units[state.bunkers[position]]
+        harmless = bunker.known and lore.stakes[bunker.side, bunker.kind] == 0
+        if bunker.side != side and bunker.fate == Fate.IN_PLAY and not harmless:
+            guards = _guards_near(state, tables, bunker.hex) if weights.suspicion else 0
+            _add_goal(
+                state,
+                bunker.hex,
+                -weights.deep_first * lore.depth[bunker.side, bunker.hex] - weights.suspicion * guards,
+            )
+    desk.wrecking = desk.goal_count > 0
+    for site in range(0 if desk.wrecking else len(tables.objectives)):
+        if lore.holds[site]:
+            _add_goal(state, state.sites[site].hex, 0)
+
+
+@compiled
+def send_for_spares(state: State, tables: Tables) -> None:
+    """The nearest man who could fire a spare weapon goes for it."""
+    desk, men = state.desk, state.desk.queues[MEN]
+    for place in range(desk.spares.count):
+        weapon = desk.spares.units[place]
+        hex = weapon_hex(state, state.units[weapon])
+        fetcher, least = NOBODY, state.players[state.side].weights.salvage + 0
+        for position in range(men.count):
+            unit = state.units[men.units[position]]
+            able = (unit.role == Role.SUIT) & (not tables.numbers.kinds[unit.kind].damaged) & (unit.partner == NOBODY)
+            distance = distance_between(tables, hex, unit.hex)
+            if able & (unit.fetching == NOBODY) & (distance < least):
+                fetcher, least = men.units[position], distance
+        if fetcher != NOBODY:
+            state.units[fetcher].fetching = weapon
+            if state.units[weapon].partner != NOBODY:
+                state.units[state.units[weapon].partner].fetching = weapon
+
+
+@inlined
+def pace_needed(state: State, tables: Tables, unit: Unit, distance: int) -> int:
+    """In 16ths of his full pace, to be in time for the best result that he can still reach."""
+    outlook, pace = tables.lore.outlooks[unit.side], max(unit.move - (unit.partner != NOBODY), 1)
+    turns = outlook.hurry - state.turn + 1
+    if distance > turns * unit.move:
+        turns = outlook.deadline - state.turn + 1
+    return min(WHOLE * distance // (max(turns, 1) * pace), WHOLE)
+
+
+@inlined
+def _pull_against_clock(state: State, tables: Tables, unit: Unit, distance: int) -> int:
+    weights, need = state.players[unit.side].weights, pace_needed(state, tables, unit, distance)
+    return min(weights.advance + (weights.urgency * need * need >> 8) + LATE_PULL * (need >= LATE), 500)
+
+
+@inlined
+def _set_errand(state: State, goal: int, pull: int, standoff: int, arrival: int, fee: int) -> None:
+    errand = state.desk.errand
+    errand.goal, errand.pull, errand.standoff, errand.arrival, errand.fee = goal, pull, standoff, arrival, fee
+
+
+@compiled
+def _claim_goal(state: State, tables: Tables, unit: Unit) -> int:
+    """The nearest, unless others have gone there already. One that he can reach now comes first."""
+    desk, spread = state.desk, state.players[unit.side].weights.spread
+    least = 1 << 40
+    for position in range(desk.goal_count):
+        goal = desk.goals[position]
+        distance = distance_between(tables, unit.hex, goal.hex)
+        taken = goal.claims * (spread if desk.wrecking else 8 * FAR)
+        at_hand = 64 * FAR * (desk.wrecking & (distance < unit.move) & (goal.claims == 0))
+        least = min(least, (8 * distance + goal.handicap + taken - at_hand) * HEX_SLOTS + position)
+    goal = desk.goals[least % HEX_SLOTS]
+    goal.claims += 1
+    distance = distance_between(tables, unit.hex, goal.hex)
+    if desk.wrecking:
+        detours = (desk.goal_count - 1) * unit.move >> 1
+        _set_errand(state, goal.hex, _pull_against_clock(state, tables, unit, distance + detours), 0, ARRIVAL, 0)
+        return Purpose.WRECK
+    pull, first = _pull_against_clock(state, tables, unit, distance + unit.move), goal.claims == 1
+    _set_errand(state, goal.hex, pull, 0 if first else SUPPORT_DISTANCE, (HOLDING + pull) * first, 0)
+    return Purpose.HOLD
+
+
+@inlined
+def choose_errand(state: State, tables: Tables, unit: Unit) -> int:
+    """Sets `desk.errand`, and returns its purpose."""
+    desk, lore, weights = state.desk, tables.lore, state.players[unit.side].weights
+    if lore.runs[unit.side, unit.kind] | desk.withdrawing:
+        pull = _pull_against_clock(state, tables, unit, lore.to_exit[unit.side, unit.hex] + 1)
+        _set_errand(state, tables.grid.count + unit.side, max(pull, LATE_PULL * desk.withdrawing), 0, ARRIVAL, 1)
+        return Purpose.EXIT
+    if desk.goal_count and unit.role <= (Role.SUIT if desk.wrecking else Role.UNARMORED):
+        return _claim_goal(state, tables, unit)
+    if (unit.fetching != NOBODY) & (unit.partner == NOBODY):
+        _set_errand(state, weapon_hex(state, state.units[unit.fetching]), FETCH_PULL, 0, FETCHING, 1)
+        return Purpose.FETCH
+    keenness = WHOLE + ((weights.heavy_closing - WHOLE) * desk.caution >> 4) * (unit.heavy > 0)
+    standoff = (weights.standoff * desk.caution >> 4) + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
+    _set_errand(state, desk.quarry, min(desk.pull * keenness >> 4, 500), standoff, 0, 0)
+    return Purpose.FIGHT

@@ -1,0 +1,127 @@
+"""Once a turn, what every point within the side's reach is worth: its dangers, its shots and its cover.
+
+The fields read the table of sight between standing men, so they overlook hard-cover counters and count anyone well
+above the ground as seen from everywhere. Shots are then chosen by the exact rule.
+"""
+
+from typing import Any
+
+from balancer.games.battlesuit.lore import NO_STRENGTH
+from balancer.games.battlesuit.player.appraisal import WHOLE, strongest_weapon
+from balancer.games.battlesuit.rules.sight import is_well_within_cover
+from balancer.games.battlesuit.state import Mind, State
+from balancer.games.battlesuit.tables import Tables
+from balancer.games.battlesuit.terrain import SEEN, Lie
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.forces import enemy_of
+from balancer.kernel.lanes import LANES, Lanes, greater, high_product, lesser, load, look_up, splat, store, where
+from balancer.kernel.limits import NOBODY
+
+GROUND, AIR = 0, 1
+LAST_LANE = LANES - 1
+THREAT_ZERO = 8
+"""The fields of enemy strength hold that strength plus this, from 0 to LAST_LANE."""
+AIM_ZERO = 24
+"""Likewise for the field of the best modifier to a shot."""
+TROUBLED = 3
+"""Taken off the strength of an enemy in shock or panic, who may not recover in time."""
+USUAL_WORTH = 48
+"""Each 16 of worth above this counts like 1 more strength, up to MOST_LURE."""
+MOST_LURE = 2
+UNARMED = -60
+TOGETHER = 4
+"""Cohesion costs nothing within this distance of the side's middle, or more for a large side."""
+FLANK_TURNS = 4
+FAR_OFF = 16
+"""Distances from the middle or the flank count up to this."""
+
+
+@inlined
+def harm_by_lane(tables: Tables, profile: int, first_strength: int) -> Lanes:
+    """The harm of 32 strengths in a row."""
+    return load(tables.lore.harm[profile], NO_STRENGTH + first_strength)
+
+
+@inlined
+def usual_profile(tables: Tables, side: int) -> int:
+    return (side * tables.kind_count + tables.lore.outlooks[side].usual_kind) * 2
+
+
+@inlined
+def off_flank(state: State, tables: Tables, side: int, start: int) -> Lanes:
+    outlook, flank = tables.lore.outlooks[side], state.players[side].weights.flank
+    line = max(flank, 0) * outlook.right // 100 - max(-flank, 0) * -outlook.left // 100
+    aside = load(tables.lore.lateral[side], start) - line
+    return lesser(greater(aside, 0 - aside), FAR_OFF)
+
+
+@inlined
+def point_parts(state: State, tables: Tables, start: int) -> Any:
+    """What 32 points are worth for cover, cohesion, flank and whim, to any unit of the side to move."""
+    desk, weights = state.desk, state.players[state.side].weights
+    straying = load(tables.lore.distances[desk.middle], start) - TOGETHER - (desk.men >> 2)
+    flank_pull = weights.flank_pull * max(FLANK_TURNS + 1 - state.turn, 0) // FLANK_TURNS
+    return (
+        load(state.shelter, start) * -(weights.cover * desk.caution >> 4),
+        lesser(greater(straying, 0), FAR_OFF) * -(weights.cohesion * desk.caution >> 4),
+        off_flank(state, tables, state.side, start) * -(flank_pull * desk.caution >> 4),
+        load(tables.lore.noise, desk.noise + start) * weights.whim,
+    )
+
+
+@compiled
+def _list_sources(state: State, tables: Tables) -> None:
+    desk, numbers = state.desk, tables.numbers
+    detection = numbers.detection * tables.armies[enemy_of(state.side)].improved_detection
+    strongest, best = UNARMED, UNARMED * 2 * NOBODY + NOBODY
+    for position in range(desk.foes.count):
+        index, source = desk.foes.units[position], desk.sources[position]
+        foe = state.units[index]
+        strength = strongest_weapon(foe) + detection - TROUBLED * (foe.mind != Mind.STEADY)
+        source.hex, source.menace = foe.hex, min(strength + THREAT_ZERO, LAST_LANE - 5) + UNARMED * (foe.attack == 0)
+        source.lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + AIM_ZERO
+        source.lofty = Lie.ABOVE * (foe.level > tables.terrain.level[foe.hex] + 1)
+        strongest = max(strongest, source.menace)
+        best = max(best, (source.lure + 2 * UNARMED * is_well_within_cover(state, foe)) * 2 * NOBODY + index)
+    distance = numbers.range[tables.lore.distances[desk.middle, desk.quarry]]
+    desk.sky_menace = max(strongest + distance, 0)
+    desk.sky_lure, desk.sky_target = best // (2 * NOBODY) + distance + numbers.downhill, best % (2 * NOBODY)
+
+
+@inlined
+def _store_layers(state: State, tables: Tables, start: int, strongest: Lanes, danger: Lanes) -> None:
+    desk, shelter = state.desk, load(state.shelter, start)
+    cover, cohesion, flank, whim = point_parts(state, tables, start)
+    crowding = lesser(load(state.crowd, start), 4) * state.players[state.side].weights.crowding
+    anywhere = cohesion + flank + whim - crowding
+    store(desk.danger, start, danger)
+    store(desk.strongest, start, strongest)
+    store(desk.layers[GROUND].base, start, anywhere + cover - danger)
+    store(desk.layers[GROUND].worst, start, greater(strongest + shelter, 0))
+    store(desk.layers[AIR].base, start, anywhere)
+    store(desk.layers[AIR].worst, start, where(shelter < 0, greater(strongest, desk.sky_menace), strongest))
+
+
+@compiled
+def map_fields(state: State, tables: Tables) -> None:
+    desk, lore = state.desk, tables.lore
+    _list_sources(state, tables)
+    foes = desk.foes.count
+    sharing = max(min(desk.men, 2 * foes), (foes + 1) >> 1, 1)
+    quarters = state.players[state.side].weights.danger * desk.caution * (4 * 128 // WHOLE) // sharing
+    harm = high_product(harm_by_lane(tables, usual_profile(tables, state.side), -THREAT_ZERO - desk.ecm) << 9, quarters)
+    firing, fired_on = load(lore.firing, 0), load(lore.fired_on, 0)
+    for start in range(max(desk.first_hex, 0) & -LANES, min(desk.last_hex + 1, tables.grid.count), LANES):
+        shelter = load(state.shelter, start)
+        strongest, danger, aim, lies = splat(0), splat(0), splat(0), splat(0)
+        for position in range(foes):
+            source = desk.sources[position]
+            lie = load(tables.terrain.lies[source.hex], start) | source.lofty
+            strength = look_up(firing, lie) + source.menace
+            strongest = greater(strongest, strength)
+            danger += look_up(harm, greater(strength + shelter, 0))
+            aim = greater(aim, look_up(fired_on, lie) + source.lure)
+            lies |= lie
+        store(desk.aim, start, lesser(aim, LAST_LANE))
+        store(desk.sighted, start, where(lies & SEEN != 0, LAST_LANE, 0))
+        _store_layers(state, tables, start, strongest, danger >> 2)

@@ -1,0 +1,74 @@
+"""Where to set up and where to enter: each side rates every point once, and its units take the best in turn."""
+
+from balancer.games.battlesuit.lore import NOISE
+from balancer.games.battlesuit.player.fields import GROUND, off_flank
+from balancer.games.battlesuit.player.moving import BARRED
+from balancer.games.battlesuit.state import Cover, State
+from balancer.games.battlesuit.tables import Tables
+from balancer.kernel.compiler import compiled
+from balancer.kernel.dice import below
+from balancer.kernel.forces import zone_hex, zone_size
+from balancer.kernel.lanes import (
+    ALL_LANES,
+    LANES,
+    capped_difference,
+    capped_sum,
+    greater,
+    lane_numbers,
+    largest,
+    lesser,
+    load,
+    splat,
+    store,
+    where,
+)
+from balancer.kernel.limits import HEX_SLOTS, NOWHERE
+
+OFF_LINE = 12
+"""Each point ahead of or behind the chosen line."""
+WHIM = 3
+"""Set-up varies this many times more than a move does."""
+NEARBY = 10
+"""Distances from a bunker or objective count up to this."""
+
+
+@compiled
+def rate_posts(state: State, tables: Tables, side: int, depth: int, sheltered: bool) -> None:
+    """By flank, view, nearness to the line at this distance from the enemy, and if `sheltered` by cover."""
+    lore, weights = tables.lore, state.players[side].weights
+    noise = below(state.setting_up[side], HEX_SLOTS - NOISE)
+    for start in range(0, tables.grid.width, LANES):
+        off_line = load(lore.depth[side], start) - depth
+        score = load(lore.noise, noise + start) * (WHIM * weights.whim)
+        if not state.players[side].random:
+            score += load(lore.vista[side], start) * weights.vista - greater(off_line, 0 - off_line) * OFF_LINE
+            score -= off_flank(state, tables, side, start) * weights.flank_pull
+            score -= load(state.shelter, start) * (2 * weights.cover * sheltered)
+        store(state.desk.posts[side], start, score)
+
+
+@compiled
+def draw_toward(state: State, tables: Tables, side: int, hex: int, pull: int) -> None:
+    """Rate points near this one higher; with a negative pull, lower."""
+    posts = state.desk.posts[side]
+    for start in range(0, tables.grid.width if pull else 0, LANES):
+        nearness = NEARBY - lesser(load(tables.grid.distance[hex], start), NEARBY)
+        store(posts, start, capped_sum(load(posts, start), nearness * pull))
+
+
+@compiled
+def best_post(state: State, tables: Tables, side: int, zone: int, for_counter: bool) -> int:
+    """In a zone; NOWHERE if a counter has no room there. During play the turn's fields count too."""
+    desk, crowding = state.desk, state.players[side].weights.crowding + 1
+    best, starts = splat(BARRED), splat(0)
+    for start in range(
+        zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1) + 1, LANES
+    ):
+        score = capped_difference(load(desk.posts[side], start), lesser(load(state.crowd, start), 16) * (3 * crowding))
+        if state.turn:
+            score = capped_sum(score, load(desk.layers[GROUND].base, start))
+        room = load(state.cover, start) < Cover.HARD_COVER if for_counter else ALL_LANES
+        better = room & (load(tables.zones[zone], start) != 0) & (greater(score, BARRED + 1) > best)
+        best, starts = where(better, greater(score, BARRED + 1), best), where(better, start, starts)
+    score = largest(best)
+    return NOWHERE if score == BARRED else largest(where(best == score, starts + lane_numbers(), 0))

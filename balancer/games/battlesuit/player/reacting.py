@@ -1,0 +1,122 @@
+"""5.02: reaction fire. The side that is not moving is offered every chance, and holds its fire for a good one."""
+
+from balancer.games.battlesuit.player.aiming import best_shot, chosen, line_of_fire, value_of
+from balancer.games.battlesuit.player.appraisal import NEVER, add, appraise_target, fire
+from balancer.games.battlesuit.rules.combat import is_exposed, may_react, reaction_heavy
+from balancer.games.battlesuit.rules.sight import is_screened
+from balancer.games.battlesuit.state import Cover, Mind, Moment, Roll, State, Tactic, Unit
+from balancer.games.battlesuit.tables import Tables
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.dice import below, blunders
+from balancer.kernel.forces import enemy_of, may_use
+from balancer.kernel.limits import NOBODY
+from balancer.kernel.state import Fate
+
+LAST_CHANCE = 20
+"""Added to every watcher's keenness when the enemy is about to leave the map or wreck a bunker."""
+ALREADY_HIT = -4
+"""For an enemy who has been stopped already, or is unarmed: better ones may follow."""
+RANDOM_ODDS = 6
+
+
+@inlined
+def _react(state: State, tables: Tables, index: int, target: int, moment: int) -> None:
+    unit = state.units[index]
+    unit.keenness = NEVER
+    fire(state, tables, index, target, reaction_heavy(tables, unit) > unit.attack, moment)
+
+
+@compiled
+def _react_at_random(state: State, tables: Tables, target: int, moment: int) -> None:
+    stream, watchers = state.choices[enemy_of(state.side)], state.desk.watchers
+    while state.units[target].fate == Fate.IN_PLAY and watchers.count and below(stream, RANDOM_ODDS) == 0:
+        index = watchers.units[below(stream, watchers.count)]
+        if may_react(state.units[index]):
+            heavy = reaction_heavy(tables, state.units[index]) > 0 and below(stream, RANDOM_ODDS) > 0
+            fire(state, tables, index, target, heavy, moment)
+
+
+@inlined
+def _temptation(state: State, tables: Tables, unit: Unit) -> int:
+    """What is added to a watcher's keenness for this target, but for the line between them."""
+    leaving = tables.lore.runs[unit.side, unit.kind] & (tables.lore.to_exit[unit.side, unit.hex] == 0)
+    urgent = (leaving | (state.cover[unit.hex] == Cover.BUNKER)) & (not unit.doing.hit)
+    spent = unit.doing.hit | (unit.mind != Mind.STEADY) | (unit.attack == 0)
+    return unit.shelter - unit.ecm + LAST_CHANCE * urgent + ALREADY_HIT * spent
+
+
+@inlined
+def _keenest_watcher(state: State, tables: Tables, target: Unit, temptation: int) -> int:
+    """Of those with a shot good enough for them, the one who most exceeds his need. Drops those who are spent."""
+    desk, watchers = state.desk, state.desk.watchers
+    indirect, defence = may_use(state, enemy_of(state.side), Tactic.INDIRECT_FIRE), target.shelter - target.ecm
+    count, watchers.count = watchers.count, 0
+    best, keenest = -1, NEVER
+    for position in range(count):
+        index = watchers.units[position]
+        unit = state.units[index]
+        add(watchers, index, unit.keenness > NEVER)
+        keenest = max(keenest, unit.keenness)
+        if target.unusual and unit.keenness + temptation + tables.numbers.downhill < 0:
+            continue
+        modifier, seen = line_of_fire(state, tables, unit, target, False)
+        able = (unit.reacting + modifier + defence >= 0) & (seen | indirect)
+        best = max(best, ((unit.keenness + modifier + temptation + 1) * able - 1) * NOBODY + index)
+    desk.keenest = keenest
+    return best % NOBODY if best >= 0 else NOBODY
+
+
+@compiled
+def _consider(state: State, tables: Tables, target: int, moment: int) -> None:
+    unit, side = state.units[target], enemy_of(state.side)
+    if state.players[side].random:
+        _react_at_random(state, tables, target, moment)
+        return
+    while unit.fate == Fate.IN_PLAY:
+        index = _keenest_watcher(state, tables, unit, _temptation(state, tables, unit))
+        if index == NOBODY or blunders(state, side) or is_screened(state, tables, state.units[index], unit):
+            return
+        _react(state, tables, index, target, moment)
+
+
+@inlined
+def offer_reaction(state: State, tables: Tables, target: int, moment: int) -> None:
+    """B14. Most chances are let go at a glance: even the keenest watcher could not have a good enough shot."""
+    unit, desk, numbers = state.units[target], state.desk, tables.numbers
+    line = numbers.downhill if (desk.sighted[unit.hex] > 0) | unit.unusual else numbers.no_sight
+    tempting = desk.keenest + line + _temptation(state, tables, unit) >= 0
+    if tempting | state.players[enemy_of(state.side)].random:
+        _consider(state, tables, target, moment)
+
+
+@inlined
+def _list_exposed(state: State, tables: Tables, roll: Roll) -> int:
+    """Returns the best modifier that any of them could offer."""
+    best = NEVER
+    for position in range(roll.count):
+        unit = state.units[roll.units[position]]
+        appraise_target(state, tables, unit)
+        exposed = is_exposed(unit)
+        add(state.desk.exposed, roll.units[position], exposed)
+        best = max(best, unit.defence + NEVER * (not exposed))
+    return best + tables.numbers.downhill
+
+
+@compiled
+def spend_reactions(state: State, tables: Tables) -> None:
+    """5.023: at the end of the turn there is nothing to wait for."""
+    desk, side = state.desk, enemy_of(state.side)
+    if desk.watchers.count == 0:
+        return
+    best = NEVER
+    for queue in range(len(desk.queues)):
+        best = max(best, _list_exposed(state, tables, desk.queues[queue]))
+    for position in range(desk.exposed.count if state.players[side].random else 0):
+        _react_at_random(state, tables, desk.exposed.units[position], Moment.CLOSING)
+    for position in range(0 if state.players[side].random else desk.watchers.count):
+        index = desk.watchers.units[position]
+        unit = state.units[index]
+        if (unit.keenness > NEVER) & (unit.reacting + best >= 0) and not blunders(state, side):
+            shot = best_shot(state, tables, unit, desk.exposed, unit.reacting, 0)
+            if value_of(shot):
+                _react(state, tables, index, chosen(shot), Moment.CLOSING)

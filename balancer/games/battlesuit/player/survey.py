@@ -1,0 +1,123 @@
+"""The start of a turn: the player counts both sides, and settles his mood."""
+
+from balancer.games.battlesuit.lore import NOISE
+from balancer.games.battlesuit.player.appraisal import (
+    NEVER,
+    WHOLE,
+    add,
+    appraise_target,
+    appraise_watcher,
+    is_spare,
+    strongest_weapon,
+)
+from balancer.games.battlesuit.rules.ground import distance_between
+from balancer.games.battlesuit.state import Mind, Role, State, Tactic
+from balancer.games.battlesuit.tables import Tables
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.dice import below
+from balancer.kernel.forces import enemy_of, is_due, may_use, units_of, zone_hex, zone_size
+from balancer.kernel.hexes import FAR
+from balancer.kernel.limits import HEX_SLOTS, NOBODY, NOWHERE
+from balancer.kernel.state import Fate
+
+UNARMED, MEN, HEAVIES = 0, 1, 2
+FORCED_FROM, FORCED_BY = 5, 11
+"""In 16ths of the game: over this stretch a side that must attack gives up its caution."""
+FORCED_PULL = 12
+OUTGUNNING_PULL = 30
+"""For a side with over twice the enemy's firepower."""
+
+
+@inlined
+def _widen_reach(state: State, first: int, last: int, reach: int) -> None:
+    desk = state.desk
+    desk.first_hex, desk.last_hex = min(desk.first_hex, first - reach), max(desk.last_hex, last + reach)
+
+
+@compiled
+def _count_absent(state: State, tables: Tables, index: int) -> None:
+    """A weapon, a bunker, or a unit that has yet to enter."""
+    unit, desk = state.units[index], state.desk
+    if unit.role == Role.WEAPON:
+        add(desk.spares, index, unit.fate == Fate.IN_PLAY and is_spare(state, unit))
+    elif unit.fate == Fate.WAITING:
+        desk.firepower[unit.side] += strongest_weapon(unit)
+        if is_due(state, tables, unit):
+            zone, reach = tables.groups[unit.group].zone, (unit.move + 1) * tables.terrain.stride
+            _widen_reach(state, zone_hex(tables, zone, 0), zone_hex(tables, zone, zone_size(tables, zone) - 1), reach)
+            if unit.hex != NOWHERE:
+                _widen_reach(state, unit.hex, unit.hex, reach)
+            unit.fetching = NOBODY
+            desk.waiting += 1
+
+
+@compiled
+def call_roll(state: State, tables: Tables) -> None:
+    """List the side to move, in the order in which it acts."""
+    desk, side, grid = state.desk, state.side, tables.grid
+    desk.troubled.count = desk.airborne.count = desk.spares.count = desk.movers.count = desk.exposed.count = 0
+    desk.queues[UNARMED].count = desk.queues[MEN].count = desk.queues[HEAVIES].count = 0
+    desk.firepower[side], desk.waiting, desk.marks, desk.first_hex, desk.last_hex = 0, 0, 0, grid.count, 0
+    men, firepower, lead, ecm, q, r = 0, 0, 0, 0, 0, 0
+    for index in units_of(state, side):
+        unit = state.units[index]
+        if (unit.fate == Fate.IN_PLAY) & (unit.role < Role.WEAPON):
+            add(desk.queues[0 + (unit.attack > 0) + (unit.heavy > 0)], index, True)
+            add(desk.troubled, index, unit.mind != Mind.STEADY)
+            add(desk.airborne, index, unit.jump > 0)
+            _widen_reach(state, unit.hex, unit.hex, (unit.move + 1) * tables.terrain.stride)
+            unit.fetching = NOBODY
+            men, firepower, lead = men + 1, firepower + strongest_weapon(unit), max(lead, strongest_weapon(unit))
+            ecm, q, r = ecm + unit.ecm * (unit.role != Role.DRONE), q + grid.q[unit.hex], r + grid.r[unit.hex]
+        elif unit.fate <= Fate.IN_PLAY:
+            _count_absent(state, tables, index)
+    desk.firepower[side] += firepower
+    desk.men, desk.lead, desk.shooters = men + desk.waiting, lead, men - desk.queues[UNARMED].count
+    share = (1 << 16) // max(men, 1) + 1
+    middle = grid.at[q * share >> 16, r * share >> 16] if 0 < men < 128 else NOWHERE
+    desk.middle = tables.lore.outlooks[side].home if middle == NOWHERE else middle
+    desk.ecm = ecm * share >> 16 if men else tables.numbers.kinds[tables.lore.outlooks[side].usual_kind].ecm
+
+
+@compiled
+def scout(state: State, tables: Tables) -> None:
+    """List the enemy, and pick the one to close on: the nearest, and armed if any is."""
+    desk, enemy = state.desk, enemy_of(state.side)
+    reacts = may_use(state, enemy, Tactic.REACTION_FIRE)
+    desk.foes.count = desk.watchers.count = 0
+    firepower, keenest, nearest = 0, NEVER, 4 * FAR * HEX_SLOTS + tables.lore.outlooks[enemy].home
+    for index in units_of(state, enemy):
+        unit = state.units[index]
+        if (unit.fate == Fate.IN_PLAY) & ((unit.role < Role.WEAPON) | (unit.partner == NOBODY)):
+            if unit.role == Role.BUNKER:
+                continue
+            appraise_target(state, tables, unit)
+            appraise_watcher(state, tables, unit)
+            add(desk.foes, index, True)
+            add(desk.watchers, index, reacts & (unit.keenness > NEVER))
+            firepower, keenest = firepower + strongest_weapon(unit), max(keenest, unit.keenness)
+            distance = distance_between(tables, desk.middle, unit.hex) + FAR * (unit.attack == 0)
+            nearest = min(nearest, distance * HEX_SLOTS + unit.hex)
+        else:
+            firepower += strongest_weapon(unit) * (unit.fate == Fate.WAITING)
+    desk.firepower[enemy], desk.keenest, desk.quarry = firepower, keenest if reacts else NEVER, nearest % HEX_SLOTS
+
+
+@compiled
+def set_mood(state: State, tables: Tables) -> None:
+    """How hard to press. A side that must attack grows bolder as the game's end nears, and when it is far ahead."""
+    desk, side = state.desk, state.side
+    weights, outlook = state.players[side].weights, tables.lore.outlooks[side]
+    own, theirs = desk.firepower[side], desk.firepower[enemy_of(side)]
+    desk.noise = below(state.choices[side], HEX_SLOTS - NOISE)
+    desk.withdrawing = outlook.can_withdraw and 100 * own < weights.break_off * theirs
+    if outlook.waits:
+        desk.caution, desk.pull = WHOLE, weights.sally
+    else:
+        forced = (WHOLE * WHOLE * state.turn // outlook.deadline - WHOLE * FORCED_FROM) // (FORCED_BY - FORCED_FROM)
+        forced = min(max(forced, 0), WHOLE)
+        press = weights.press * min(state.turn, WHOLE) >> 2
+        desk.caution = WHOLE - forced
+        desk.pull = min(weights.closing + press + FORCED_PULL * forced + OUTGUNNING_PULL * (own > 2 * theirs), 400)
+    if theirs == 0:
+        desk.caution, desk.pull = 0, max(desk.pull, OUTGUNNING_PULL)

@@ -1,0 +1,129 @@
+"""The printed map's tables: what is on each point, and what lies between each pair."""
+
+from typing import Any
+
+import numpy as np
+
+from balancer.games.battlesuit.numbers import Numbers
+from balancer.games.battlesuit.schema import MAX_MOVE
+from balancer.games.battlesuit.state import ROW, Cover
+from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.hexes import DIRECTIONS, FAR, costs_to
+from balancer.kernel.limits import NOWHERE
+from balancer.kernel.records import Bundle, Code
+from balancer.kernel.tables import Grid
+from balancer.scenario.board import AXIAL_STEPS, Board
+
+COMPASS = np.array([*AXIAL_STEPS, AXIAL_STEPS[0]], np.int64)
+RANGE_BANDS = 8
+
+
+class Lie(Code):
+    """How a man standing at one point lies to a man at another. `Terrain.lies` adds BAND for each -1 of range."""
+
+    UNSEEN = 0
+    LEVEL = 1
+    BELOW = 2
+    ABOVE = 3
+    BAND = 4
+
+
+SEEN = Lie.BAND - 1
+"""The bits of a lie that are not all 0 when there is sight."""
+
+
+class Terrain(Bundle):
+    level: np.ndarray
+    cover: np.ndarray
+    top: np.ndarray
+    shelter: np.ndarray
+    toll: np.ndarray
+    deep: np.ndarray
+    around: np.ndarray
+    """[hex, direction] -> the neighbour, or at the edge the hex itself."""
+    stride: int
+    """No step changes a hex's number by more than this."""
+    eye_needed: np.ndarray
+    """[a, b] -> the lowest eye at b that sees over the printed ground to a man standing at a."""
+    lies: np.ndarray
+    """[a, b] -> how a lies to b."""
+    walk: np.ndarray
+    """[a, b] -> the cost of walking from one to the other, less the last point's toll; FAR beyond any move."""
+
+
+@compiled
+def lowest_eye(grid: Grid, level: np.ndarray, top: Any, ends: tuple[int, int, int, bool, bool]) -> int:
+    """B1, B2: the lowest eye at `near` that has a clear line to an eye at `far`, at most FAR.
+
+    An end that `looks_out` ignores the cover, but not the ground, of the points next to it (B4).
+    """
+    near, far, far_eye, near_looks_out, far_looks_out = ends
+    across, down = grid.q[far] - grid.q[near], grid.r[far] - grid.r[near]
+    way, straight, turns = 0, 0, 0
+    for way in range(DIRECTIONS):  # the line is a mixture of steps this way and the next
+        straight = across * COMPASS[way + 1, 1] - down * COMPASS[way + 1, 0]
+        turns = down * COMPASS[way, 0] - across * COMPASS[way, 1]
+        if straight >= 0 and turns >= 0:
+            break
+    distance, eye = straight + turns, 0
+    aside_q, aside_r = COMPASS[way + 1, 0] - COMPASS[way, 0], COMPASS[way + 1, 1] - COMPASS[way, 1]
+    q, r, drift = np.int64(grid.q[near]), np.int64(grid.r[near]), distance
+    for step in range(1, distance):
+        drift += 2 * turns
+        turned = drift >= 2 * distance
+        drift -= 2 * distance * turned
+        q, r = q + COMPASS[way, 0] + aside_q * turned, r + COMPASS[way, 1] + aside_r * turned
+        between = drift == 0
+        one, other = grid.at[q, r], grid.at[q - aside_q * between, r - aside_r * between]
+        height = max(top[one], top[other])
+        if (near_looks_out and step == 1) or (far_looks_out and step == distance - 1):
+            height = max(level[one], level[other])
+        excess = height * distance - far_eye * step
+        if excess >= eye * (distance - step):
+            eye = excess // (distance - step) + 1
+    return min(eye, FAR)
+
+
+@entry
+def _survey_pairs(grid: Grid, terrain: Terrain, numbers: Numbers) -> None:
+    level, looks_out = terrain.level, numbers.cover_depth > 0
+    for far in range(grid.count):
+        for near in range(grid.count):
+            near_out, far_out = looks_out and terrain.cover[near] > 0, looks_out and terrain.cover[far] > 0
+            eye = lowest_eye(grid, level, terrain.top, (near, far, level[far] + 1, near_out, far_out))
+            terrain.eye_needed[far, near] = eye
+            distance = grid.distance[far, near]
+            seen = distance <= 1 or (level[near] + 1 >= eye and not terrain.deep[near] | terrain.deep[far])
+            lie = Lie.LEVEL if level[far] == level[near] else Lie.ABOVE if level[far] > level[near] else Lie.BELOW
+            terrain.lies[far, near] = lie * seen + Lie.BAND * min(-numbers.range[distance], RANGE_BANDS - 1)
+
+
+def _walks(grid: Grid, toll: np.ndarray) -> np.ndarray:
+    steps = np.where(grid.neighbours == NOWHERE, FAR, toll[grid.neighbours] + 1)
+    costs = costs_to(grid, steps, np.eye(grid.count, dtype=bool), MAX_MOVE + int(toll.max()))
+    costs -= toll[: grid.count, None]
+    return costs.clip(0, FAR, out=costs).astype(np.int8)
+
+
+def terrain_of(board: Board, grid: Grid, numbers: Numbers) -> Terrain:
+    """Rows have an entry for NOWHERE, which is clear and lower than any ground."""
+    level, cover, deep = np.zeros((3, ROW), np.int8)
+    level[: grid.count], cover[: grid.count] = board.height, board.terrain
+    deep[: grid.count] = (board.terrain != Cover.CLEAR) & (cover[grid.neighbours] != Cover.CLEAR).all(axis=1)
+    toll, hexes = numbers.tolls[cover], np.arange(grid.count, dtype=np.int16)[:, None]
+    around = np.where(grid.neighbours == NOWHERE, hexes, grid.neighbours)
+    terrain = Terrain(
+        level=level,
+        cover=cover,
+        top=level + numbers.heights[cover],
+        shelter=numbers.shelters[cover],
+        toll=toll,
+        deep=deep,
+        around=around,
+        stride=int(abs(around - hexes).max()),
+        eye_needed=np.zeros((grid.count, grid.width), np.int8),
+        lies=np.zeros((grid.count, grid.width), np.int8),
+        walk=_walks(grid, toll),
+    )
+    _survey_pairs(grid, terrain, numbers)
+    return terrain

@@ -1,0 +1,50 @@
+"""What a player weighs. "Harm" is the expected loss from one shot, from 0 to 63, read from the combat table."""
+
+from balancer.kernel.records import I32, Record
+from balancer.kernel.state import feature
+
+
+class Weights(Record):
+    # Where to end a move
+    shot: I32 = feature("The harm of his best shot from there.", 8, 0, 40)
+    standing: I32 = feature("That harm again if he stays put, to fire twice or to target.", 8, 0, 40, novice=2)
+    spotting: I32 = feature("For an unarmed unit, having an enemy in sight.", 4, 0, 30)
+    danger: I32 = feature("The harm that all enemies could do there, shared among his side.", 8, 0, 30, novice=1)
+    worst: I32 = feature("The harm of the best enemy shot at him there.", 5, 0, 30, novice=1)
+    crossing: I32 = feature("The harm of reaction fire, for each open point on the way.", 1, 0, 10, novice=0)
+    cover: I32 = feature("Each point of the cover's modifier.", 12, 0, 80)
+    cohesion: I32 = feature("Each point too far from the middle of his side.", 3, 0, 20)
+    crowding: I32 = feature("Each other unit on the point.", 120, 0, 400, novice=20)
+    flight: I32 = feature("Ending the move in the air.", 150, 0, 1000)
+    whim: I32 = feature("Chance, which also breaks ties.", 2, 1, 16, novice=10)
+    # What to make for
+    closing: I32 = feature("Each point nearer the enemy, for a side that must attack.", 20, 0, 120)
+    press: I32 = feature("What each turn adds to that, in quarters.", 8, 0, 60)
+    sally: I32 = feature("Each point nearer the enemy, for a side that wins by waiting.", 2, 0, 120)
+    standoff: I32 = feature("The distance at which he stops closing.", 6, 0, 25)
+    heavy_closing: I32 = feature("How keen heavy weapons are to close, in 16ths of the others.", 10, 0, 32)
+    advance: I32 = feature("Each point nearer an exit, a bunker or an objective.", 50, 5, 200)
+    urgency: I32 = feature("What is added to that when the clock leaves no time to spare.", 150, 0, 300, novice=60)
+    flank: I32 = feature("The line of approach or defence, from -100 (far left) to 100 (far right).", 0, -100, 100)
+    flank_pull: I32 = feature("Each point away from that line, in set-up and the first turns.", 4, 0, 40)
+    salvage: I32 = feature("How far a man goes for a heavy weapon that nobody can fire.", 5, 0, 12, novice=0)
+    break_off: I32 = feature("The side withdraws below this percentage of the enemy's firepower.", 15, 0, 50)
+    # Fire
+    support: I32 = feature("What targeting adds to the shots of those yet to fire.", 10, 0, 48, novice=2)
+    discipline: I32 = feature("The least harm for which a man who has not moved gives himself away.", 2, 0, 24)
+    reaction: I32 = feature("The least strength at which to react before the end of the turn.", 3, 0, 10, novice=0)
+    patience: I32 = feature("How much of a better weapon's extra strength is added to that, in 8ths.", 4, 0, 8)
+    at_firepower: I32 = feature("A target's attack strength.", 12, 0, 32)
+    at_leaders: I32 = feature("A target's nearness to its goal.", 8, 0, 32)
+    at_shocked: I32 = feature("A target in shock or panic, in 16ths of a steady one.", 12, 2, 24, novice=24)
+    # Set-up
+    line: I32 = feature("Where to set up, from 0 (the front of the zone) to 100 (its rear).", 50, 0, 100)
+    vista: I32 = feature("Setting up with a view of the enemy's approach.", 2, -8, 16)
+    cover_line: I32 = feature("How far forward a side that enters puts its hard cover, in percent.", 35, 0, 100)
+    spread: I32 = feature("Each point between bunkers, and between attackers' bunkers.", 20, 0, 60)
+    guard: I32 = feature("Each point nearer a bunker or objective of his own.", 6, 0, 40)
+    # The hidden command post
+    deep_post: I32 = feature("The chance in 16 of making the furthest bunker the real one outright.", 8, 0, 16)
+    guard_post: I32 = feature("Each point nearer the real one, in set-up.", 0, 0, 30)
+    deep_first: I32 = feature("Attacking the furthest bunker first, in 8ths of its extra distance.", 4, 0, 24)
+    suspicion: I32 = feature("Attacking the best guarded bunker first.", 0, 0, 16)
