@@ -20,7 +20,7 @@ from balancer.simulate.results import Results
 from balancer.simulate.runner import uninterrupted
 from balancer.simulate.workers import chunk_size, chunks, warm_up
 
-BLOCK = 50_000
+FIRST_BLOCK, MOST_HELD = 500, 50_000
 """Games of the first match that are held in memory at a time."""
 PILOT_CONFIDENCE = 0.999
 
@@ -136,12 +136,22 @@ def _played(match: Match, first: int, end: int, jobs: int | None) -> Iterator[Ch
         yield from played
 
 
-def play_pairs(
-    pairs: Sequence[Pair], games: int, jobs: int | None, advance: Advance = no_progress, block: int = BLOCK
-) -> None:
-    """Play pairs that share their first match, which is played only once. Ctrl-C leaves each pair whole."""
-    for first in range(0, games if pairs else 0, block):
-        end, parts = min(first + block, games), []
+def _blocks(games: int, least: int) -> Iterator[tuple[int, int]]:
+    first = 0
+    while first < games:
+        end = min(first + min(max(first // 2, least), MOST_HELD), games)
+        yield first, end
+        first = end
+
+
+def play_pairs(pairs: Sequence[Pair], games: int, jobs: int | None, advance: Advance = no_progress) -> None:
+    """Play pairs that share their first match, which is played only once. Ctrl-C leaves each pair whole.
+
+    One pair takes turns in short blocks, so that it soon has something to show. Many take long ones, since each turn
+    may have to build its tables again.
+    """
+    for first, end in _blocks(games if pairs else 0, FIRST_BLOCK if len(pairs) == 1 else MOST_HELD):
+        parts = []
         for chunk in _played(pairs[0].before.match, first, end, jobs):
             parts.append(chunk)
             advance(len(chunk.games))

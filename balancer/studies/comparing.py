@@ -14,9 +14,8 @@ from balancer.studies.options import Forbid, Named, Skill
 from balancer.studies.terms import Study, Terms
 
 DEFAULT_GAMES = 50_000
-PILOT_GAMES = 2_000
-BLOCK = 10_000
-"""Short, so that Ctrl-C soon has games of both variants to show."""
+LEAST_PILOT, MOST_PILOT = 200, 20_000
+"""Between these, a pilot is a tenth of the games that a single rate would need."""
 
 
 @dataclass(repr=False)
@@ -111,9 +110,9 @@ def compare(
 
     if precision is not None:
         pilot = new_pair(fresh=True)
-        terms.play_pairs([pilot], max(PILOT_GAMES, count // 50), "Pilot games")
+        terms.play_pairs([pilot], min(max(count // 10, LEAST_PILOT), MOST_PILOT), "Pilot games")
         count = pilot.games_for_precision(precision)
     comparison = Comparison(before, terms, new_pair(fresh=False), retrain)
     with comparison.until_interrupted():
-        terms.play_pairs([comparison.pair], count, before.name, BLOCK)
+        terms.play_pairs([comparison.pair], count, before.name)
     return comparison

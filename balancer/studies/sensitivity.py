@@ -14,7 +14,7 @@ from balancer.scenario.model import Model
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Match
 from balancer.simulate.intervals import CONFIDENCE, Estimate, rate
-from balancer.simulate.pairs import BLOCK, Pair
+from balancer.simulate.pairs import Pair
 from balancer.simulate.players import SKILLS, Lineup
 from balancer.simulate.progress import progress_bar
 from balancer.simulate.results import Results
@@ -95,9 +95,9 @@ class Trials(Terms):
     def lineup(self, scenario: Scenario, *, retrain: bool = False) -> Lineup:
         return super().lineup(scenario, retrain=True) if retrain else self.base.match.lineup
 
-    def play_pairs(self, pairs: Sequence[Pair], games: int, title: str, block: int = BLOCK) -> None:
+    def play_pairs(self, pairs: Sequence[Pair], games: int, title: str) -> None:
         if not pairs or pairs[0].before.match.lineup is not self.base.match.lineup:
-            super().play_pairs(pairs, games, title, block)
+            super().play_pairs(pairs, games, title)
             return
         shared = self.base.head(games).joined()
         for pair, after in zip(pairs, self._all(title, [(it.after.match, games) for it in pairs]), strict=True):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import balancer
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Match
-from balancer.simulate.pairs import BLOCK, Pair, play_pairs
+from balancer.simulate.pairs import Pair, play_pairs
 from balancer.simulate.players import Lineup
 from balancer.simulate.progress import progress_bar
 from balancer.simulate.results import Results
@@ -53,11 +53,11 @@ class Terms:
         with progress_bar(title, games, shown=self.progress) as advance:
             return play_on(Results(match, keep_rows=False), games, self.jobs, advance)
 
-    def play_pairs(self, pairs: Sequence[Pair], games: int, title: str, block: int = BLOCK) -> None:
+    def play_pairs(self, pairs: Sequence[Pair], games: int, title: str) -> None:
         for pair in pairs[:1]:
             warm_up(pair.before.match)
         with progress_bar(title, games * (len(pairs) + 1), shown=self.progress) as advance:
-            play_pairs(pairs, games, self.jobs, advance, block)
+            play_pairs(pairs, games, self.jobs, advance)
 
 
 def score_figures(results: Results, side: str) -> dict[str, Any]:

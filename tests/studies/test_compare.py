@@ -67,7 +67,7 @@ def test_ctrl_c_keeps_whole_pairs(raid, interrupt_after):
     interrupt_after(25_000)
     comparison = balancer.compare(raid, changes={"turns": 2}, games=10**8, **REGULAR)
     assert comparison.interrupted
-    assert comparison.before.count == comparison.after.count == 10_000
+    assert 25_000 / 3 < comparison.before.count == comparison.after.count < 25_000
 
 
 def test_what_cannot_be_compared_is_refused(raid, folder):
