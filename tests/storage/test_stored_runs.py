@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import pickle
 import shutil
 
 import hypothesis
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 import balancer
 from balancer import InputError
 from balancer.simulate import manifest, recording
+from balancer.simulate.engine import Match
 from balancer.simulate.players import Plan, Player
 from balancer.studies import running
 from tests.storage.commands import RUN, command, figures, files_in, play
@@ -236,3 +238,14 @@ def test_reading_what_is_no_run(tmp_path):
     for path in (tmp_path, tmp_path / "absent", SKIRMISH):
         with pytest.raises(InputError, match="no stored run"):
             balancer.read(path)
+
+
+@pytest.mark.parametrize("name", [entry["name"] for entry in balancer.list_scenarios()])
+def test_every_shipped_scenario_survives_a_manifest_and_a_journey(tmp_path, name):
+    scenario = balancer.load(name)
+    written = manifest.Manifest.of(tmp_path, Match(scenario, [(Player(), Player())]), 1)
+    (tmp_path / "manifest.json").write_text(written.text(), encoding="utf-8")
+    for copy in (manifest.Manifest.read(tmp_path).match().scenario, pickle.loads(pickle.dumps(scenario))):
+        assert copy.spec == scenario.spec
+        assert copy.board.contents() == scenario.board.contents()
+        assert balancer.load(copy, {"title": "Again"}).fingerprint == copy.fingerprint == scenario.fingerprint
