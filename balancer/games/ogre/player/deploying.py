@@ -1,0 +1,206 @@
+"""Where a player sets up his units, and where he brings them onto the map."""
+
+from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
+from balancer.games.ogre.player.scoring import ILLEGAL, absolute, best_hex
+from balancer.games.ogre.rules.board import bulk_of, enrol, put
+from balancer.games.ogre.rules.movement import enter, may_enter, split
+from balancer.games.ogre.state import ACROSS, State, Unit
+from balancer.kernel.compiler import compiled
+from balancer.kernel.dice import below
+from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of, zone_hex, zone_size
+from balancer.kernel.lanes import ALL_LANES, LANES, capped_sum, greater, high_product, lane_numbers, load, store, where
+from balancer.kernel.limits import MAX_SIDE_UNITS, NOWHERE, SIDES
+from balancer.kernel.state import ALWAYS, Fate
+from balancer.kernel.victory import place_site
+
+PER_HEX = 16
+"""What each hex between a place and the one wanted costs."""
+VARIETY, BY_CHANCE = 40, 16_000
+AXIS_VARIETY = 10
+"""The axis varies by up to this percentage of the map either way."""
+GOLDEN_STEP, FULL_TURN = 158, 256
+"""Going round by the golden ratio spreads any number of units evenly."""
+ARTILLERY_RANGE = 5
+PRESSURE_WIDTH, PRESSURE_SHIFT = 6, 3
+ROUTE_PER_HEX = 6
+SITE_TRIES = 50
+
+
+@compiled
+def _depth_wanted(state: State, tables: Tables, unit: Unit) -> int:
+    kind, weights = tables.kinds[unit.kind], state.players[unit.side].weights
+    share = weights.gun_depth if kind.range > ARTILLERY_RANGE or kind.move == 0 else weights.armor_depth
+    share = weights.post_depth if not kind.armed else weights.foot_depth if kind.is_infantry else share
+    return (tables.camps[unit.group].deepest * share + 50) // 100
+
+
+@compiled
+def _across_wanted(state: State, tables: Tables, unit: Unit, turn: int) -> int:
+    """A place on the frontage, which `turn` picks. What cannot fight stays on the axis."""
+    across, kind = tables.purposes[unit.side].across, tables.kinds[unit.kind]
+    width = min(across * state.players[unit.side].weights.frontage // 100, across) * (kind.armed and not kind.is_ogre)
+    left = min(max(state.stances[unit.side].axis - (width >> 1), 0), across - width)
+    return left + (width + 1) * (turn & FULL_TURN - 1) // FULL_TURN
+
+
+@compiled
+def _within_limits(state: State, tables: Tables, unit: Unit, start: int) -> int:
+    purpose, allowed = tables.purposes[unit.side], ALL_LANES
+    attack = tables.kinds[unit.kind].firepower * unit.members
+    for number in range(purpose.first_limit, purpose.end_limit):
+        if state.forward[unit.side, number - purpose.first_limit] + attack > tables.limits[number].attack:
+            allowed &= load(tables.zones[tables.limits[number].zone], start) == 0
+    return allowed
+
+
+@compiled
+def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
+    """Loading has made sure that there is room."""
+    side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].terrain_class
+    weights, care = state.players[side].weights, int(not state.players[side].random)
+    depth, across = _depth_wanted(state, tables, unit), _across_wanted(state, tables, unit, turn)
+    noise, room = below(state.setting_up[side], NOISE_OFFSETS), tables.rules.room - bulk_of(tables, unit)
+    for start in range(camp.first, camp.end, LANES):
+        crowd = load(state.load[side], start)
+        off = absolute(load(tables.depth[unit.group], start) - depth) + absolute(
+            load(tables.across[side], start) - across
+        )
+        score = load(tables.shelter[column], start) * weights.cover - off * PER_HEX - crowd * weights.stacking
+        score = score * care + high_product(load(tables.noise, noise + start), 2 * (VARIETY if care else BY_CHANCE))
+        ground = load(tables.zones[tables.groups[unit.group].zone], start) & load(tables.open[column], start)
+        legal = (ground != 0) & (crowd <= room) & _within_limits(state, tables, unit, start)
+        store(state.scores, start, where(legal, score, ILLEGAL))
+    hex, _ = best_hex(state, side, camp.first, camp.end)
+    return hex
+
+
+@compiled
+def _set_down(state: State, tables: Tables, index: int, hex: int) -> None:
+    unit = state.units[index]
+    place(state, tables, index, hex)
+    put(state, tables, index)
+    enrol(state, unit.side, index)
+    purpose, attack = tables.purposes[unit.side], tables.kinds[unit.kind].firepower * unit.members
+    for number in range(purpose.first_limit, purpose.end_limit):
+        state.forward[unit.side, number - purpose.first_limit] += attack * tables.zones[tables.limits[number].zone, hex]
+
+
+@compiled
+def _set_up_group(state: State, tables: Tables, group: int, infantry: bool) -> None:
+    side = tables.groups[group].side
+    turn, squads = below(state.setting_up[side], FULL_TURN), state.players[side].weights.squads
+    index = side * MAX_SIDE_UNITS
+    while index < side * MAX_SIDE_UNITS + state.mustered[side]:
+        unit = state.units[index]
+        if unit.group == group and unit.fate == Fate.WAITING and tables.kinds[unit.kind].is_infantry == infantry:
+            if unit.members > squads and tables.camps[group].roomy and has_room(state, side):
+                split(state, tables, index, unit.members - squads)
+            turn += GOLDEN_STEP
+            _set_down(state, tables, index, _best_post(state, tables, unit, turn))
+        index += 1
+
+
+@compiled
+def _take_stance(state: State, tables: Tables, side: int) -> None:
+    stance, stream, across = state.stances[side], state.setting_up[side], tables.purposes[side].across
+    flank = state.players[side].weights.flank + below(stream, 2 * AXIS_VARIETY + 1) - AXIS_VARIETY
+    stance.axis = min(max((across * flank + 50) // 100, 0), across)
+    stance.ward, stance.peak, stance.caution, stance.withdrawing, stance.has_quarry = NOWHERE, 0, ALWAYS, False, False
+    for number in range(tables.purposes[side].end_limit - tables.purposes[side].first_limit):
+        state.forward[side, number] = 0
+
+
+@compiled
+def _place_sites(state: State, tables: Tables) -> None:
+    for site in range(len(tables.objectives)):
+        hex = NOWHERE
+        for _ in range(SITE_TRIES):
+            if hex == NOWHERE or not tables.open[0, hex]:
+                hex = random_hex(tables, tables.objectives[site].zone, state.dice)
+        place_site(state, tables, site, hex)
+
+
+@compiled
+def deploy(state: State, tables: Tables) -> None:
+    """Pinned units go down first. Armor comes before infantry, and so has first call on a limited zone."""
+    _place_sites(state, tables)
+    for side in range(SIDES):
+        _take_stance(state, tables, side)
+        for index in units_of(state, side):
+            if state.units[index].hex != NOWHERE and not tables.groups[state.units[index].group].enters:
+                _set_down(state, tables, index, state.units[index].hex)
+    for position in range(2 * len(tables.set_up_order)):
+        _set_up_group(state, tables, tables.set_up_order[position >> 1], position & 1 == 1)
+
+
+@compiled
+def _survey_front(state: State, tables: Tables) -> int:
+    """Add up the enemy's strength by position across the map. Returns the row of the routes to make for."""
+    side, enemy = state.side, enemy_of(state.side)
+    for start in range(0, ACROSS, LANES):
+        store(state.pressure, start, 0)
+    goal = tables.grid.count + 2 * side + 1 if tables.purposes[side].runs else NOWHERE
+    for position in range(state.roster_size[enemy]):
+        unit = state.units[state.roster[enemy, position]]
+        kind = tables.kinds[unit.kind]
+        if tables.interests[side, unit.kind].prize:
+            goal = unit.hex
+        for start in range(0, tables.purposes[side].across + 1, LANES):
+            aside = absolute(lane_numbers() + start - tables.across[side, unit.hex])
+            pressure = greater(PRESSURE_WIDTH - aside, 0) * min(kind.firepower * unit.members, PER_HEX)
+            store(state.pressure, start, capped_sum(load(state.pressure, start), pressure))
+    return goal
+
+
+@compiled
+def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
+    """The hex round which a group enters. Its place across the map becomes the side's axis."""
+    side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].terrain_class
+    stance, goal = state.stances[side], _survey_front(state, tables)
+    noise = below(state.setting_up[side], NOISE_OFFSETS)
+    best, best_cost = zone_hex(tables, zone, 0), 1 << 62
+    for position in range(zone_size(tables, zone)):
+        hex = zone_hex(tables, zone, position)
+        across = tables.across[side, hex]
+        cost = PER_HEX * abs(across - stance.axis) + (tables.noise[noise + position] * VARIETY >> 15)
+        cost += state.pressure[across] * state.players[side].weights.weak_spot >> PRESSURE_SHIFT
+        cost += 0 if goal == NOWHERE else ROUTE_PER_HEX * tables.routes[column, goal, hex]
+        if cost < best_cost:
+            best, best_cost = hex, cost
+    stance.axis = tables.across[side, best]
+    return best
+
+
+@compiled
+def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) -> int:
+    side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].terrain_class
+    weights, care = state.players[side].weights, int(not state.players[side].random)
+    across, noise = _across_wanted(state, tables, unit, turn), below(state.setting_up[side], NOISE_OFFSETS)
+    from_gate = abs(across - tables.across[side, gate])
+    best, best_cost = NOWHERE, 1 << 62
+    for position in range(zone_size(tables, zone)):
+        hex = zone_hex(tables, zone, position)
+        cost = PER_HEX * (abs(tables.across[side, hex] - across) + max(tables.grid.distance[gate, hex] - from_gate, 0))
+        cost += weights.hazard * tables.sure_peril[column, hex] + weights.stacking * state.load[side, hex]
+        cost = cost if care else tables.noise[noise + position]
+        if (cost < best_cost) & may_enter(state, tables, unit, hex):
+            best, best_cost = hex, cost
+    return best
+
+
+@compiled
+def bring_on(state: State, tables: Tables) -> None:
+    """Enter every unit that is due and has a free hex to enter by."""
+    group, gate, turn = -1, NOWHERE, 0
+    for index in units_of(state, state.side):
+        unit = state.units[index]
+        if not is_due(state, tables, unit) or tables.kinds[unit.kind].is_train:
+            continue
+        hex = unit.hex
+        if hex == NOWHERE:
+            if unit.group != group:
+                group, gate = unit.group, _choose_gate(state, tables, unit)
+            turn += GOLDEN_STEP
+            hex = _best_entry(state, tables, unit, gate, turn)
+        if hex != NOWHERE and may_enter(state, tables, unit, hex):
+            enter(state, tables, index, hex)

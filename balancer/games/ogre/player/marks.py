@@ -1,0 +1,228 @@
+"""What a player could go for or fire at, and what each is worth to him."""
+
+from balancer.games.ogre.layout import WHOLE_STAKE, Tables
+from balancer.games.ogre.rules.board import is_disabled, loaded_guns
+from balancer.games.ogre.rules.combat import (
+    AGAINST_ARMOR,
+    HALVES,
+    defence_of,
+    falls_to_d,
+    is_submerged,
+    may_cut_from_close,
+    open_to,
+    tread_faces,
+)
+from balancer.games.ogre.rules.train import leading_counter
+from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Unit, Weights
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.forces import enemy_of
+from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, load, lowest_bit, store
+from balancer.kernel.limits import NOBODY, NOWHERE, POINT
+from balancer.kernel.state import Fate
+
+LEAST_WORTH, MOST_WORTH = 10, 5000
+MOST_TREAD_WORTH = 1000
+USUAL_RANGE = 2
+AWAY = 1000
+"""The coordinates of a mark that is gone."""
+PULL_PER_HEX = 4
+MOST_PULL = 200
+PULL_SHIFT = 6
+URGENCY_SHIFT = 4
+URGENT_MISSILE = 8
+SOFT_GUN_SHIFT = 2
+"""Guns that cannot hurt armor are worth a quarter as much."""
+LEAD_ON_TRAIN = 16
+"""Track further ahead of the train than this is no better a place to cut it."""
+
+
+@inlined
+def apart(across: Lanes, down: Lanes) -> Lanes:
+    """Distances, from differences of axial coordinates."""
+    third = across + down
+    return greater(greater(greater(across, 0 - across), greater(down, 0 - down)), greater(third, 0 - third))
+
+
+@inlined
+def mark_distances(state: State, tables: Tables, start: int, hex: int) -> Lanes:
+    return apart(load(state.mark_q, start) - tables.grid.q[hex], load(state.mark_r, start) - tables.grid.r[hex])
+
+
+@inlined
+def staked(weights: Weights, stake: int) -> int:
+    return stake * weights.objective // WHOLE_STAKE
+
+
+@inlined
+def worth_of(tables: Tables, weights: Weights, side: int, unit: Unit) -> int:
+    """What destroying one member of an enemy counter is worth to a side."""
+    kind = tables.kinds[unit.kind]
+    worth = kind.material + staked(weights, tables.interests[side, unit.kind].stake)
+    worth += weights.artillery * max(kind.range - USUAL_RANGE, 0) + weights.hovercraft * (kind.second_move > 0)
+    return max(worth, LEAST_WORTH)
+
+
+@inlined
+def own_worth(tables: Tables, weights: Weights, unit: Unit) -> int:
+    stake = tables.interests[enemy_of(unit.side), unit.kind].stake
+    return min((tables.kinds[unit.kind].material + staked(weights, stake)) * unit.members, MOST_WORTH)
+
+
+@inlined
+def expected(tables: Tables, mark: Mark, part: int, column: int) -> int:
+    """The worth of an attack at these odds, in sixths."""
+    return mark.kill[part] * tables.faces[Result.DESTROYED, column] + mark.hurt * tables.faces[Result.DISABLED, column]
+
+
+@compiled
+def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
+    """Treads matter more, the more of them must go in each turn that the Ogre needs to reach its goal."""
+    weights, ward = state.players[side].weights, state.stances[side].ward
+    if ward == NOWHERE:
+        return weights.treads
+    way = tables.routes[tables.kinds[ogre.kind].terrain_class, ward, ogre.hex]
+    return min(
+        weights.treads + (weights.urgency * ogre.treads * ogre.speed // (way + 1) >> URGENCY_SHIFT), MOST_TREAD_WORTH
+    )
+
+
+@compiled
+def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Unit) -> None:
+    weights, kind, ward = state.players[side].weights, tables.kinds[ogre.kind], state.stances[side].ward
+    under_water = int(is_submerged(state, tables, ogre))
+    way = AWAY if ward == NOWHERE else tables.routes[kind.terrain_class, ward, ogre.hex]
+    hits = bit_count(tread_faces(state, tables, ogre)) * (ogre.treads > 0)
+    mark.parts, mark.hurt = kind.systems, 0
+    mark.tread = mark.rate = -(-tread_worth(state, tables, side, ogre) * hits >> 1 + under_water)
+    for system in range(kind.systems):
+        weapon = kind.weapons[system]
+        worth = weapon.attack * (weights.guns + weights.long_guns * weapon.range)
+        if weapon.fires != Fires.EVERY_TURN:
+            worth = weights.missiles + URGENT_MISSILE * weights.urgency * (way <= weapon.range + 2 * ogre.speed)
+        worth >>= SOFT_GUN_SHIFT * (weapon.hurts & AGAINST_ARMOR == 0)
+        mark.kill[system] = min(max(worth, LEAST_WORTH), MOST_WORTH) * (loaded_guns(tables, ogre, system) > 0)
+        mark.defence[system] = defence_of(state, tables, ogre, system) << under_water
+        rate = expected(tables, mark, system, Column.ONE_TO_ONE) // (HALVES * mark.defence[system])
+        mark.rate = max(mark.rate, rate)
+
+
+@inlined
+def _appraise_unit(state: State, tables: Tables, side: int, mark: Mark) -> int:
+    """Returns the worth of the whole counter."""
+    unit, weights = state.units[mark.index], state.players[side].weights
+    kind = tables.kinds[unit.kind]
+    each = min(worth_of(tables, weights, side, unit), MOST_WORTH)
+    whole = min(each * unit.members, MOST_WORTH)
+    mark.open_to = open_to(state, tables, unit)
+    if kind.is_ogre:
+        _appraise_ogre(state, tables, side, mark, unit)
+        return whole
+    disabling = 0 if kind.is_train else each * weights.disable // 100
+    kill, hurt = whole, each if kind.is_infantry else disabling
+    if state.melee:
+        kill, hurt = each, each * (not kind.is_train)
+    elif is_disabled(unit):
+        kill = hurt = each - disabling
+    mark.parts, mark.tread, mark.rate = 1, 0, 0
+    mark.defence[0], mark.kill[0], mark.hurt = defence_of(state, tables, unit, 0), kill, hurt
+    return kill
+
+
+@inlined
+def _new_mark(state: State, tables: Tables, number: int, aim: int, index: int, hex: int) -> Mark:
+    mark = state.marks[number]
+    mark.aim, mark.index, mark.hex, mark.hopeless, mark.on_the_spot = aim, index, hex, 0, False
+    state.mark_q[number], state.mark_r[number] = tables.grid.q[hex], tables.grid.r[hex]
+    return mark
+
+
+@inlined
+def _set_pull(state: State, tables: Tables, number: int, worth: int, centre: int) -> None:
+    weights = state.players[state.side].weights
+    from_the_rest = weights.bunching * tables.grid.distance[centre, state.marks[number].hex]
+    state.mark_pull[number] = min(worth * weights.pull >> PULL_SHIFT, MOST_PULL) - (from_the_rest >> 1)
+
+
+@compiled
+def mark_unit(state: State, tables: Tables, side: int, number: int, index: int) -> int:
+    return _appraise_unit(state, tables, side, _new_mark(state, tables, number, Aim.UNIT, index, state.at[index]))
+
+
+@inlined
+def _mark_place(state: State, tables: Tables, aim: int, index: int, hex: int, worth: int, centre: int) -> Mark:
+    mark = _new_mark(state, tables, state.mark_count, aim, index, hex)
+    mark.parts, mark.tread, mark.rate, mark.kill[0] = 1, 0, 0, min(worth, MOST_WORTH)
+    _set_pull(state, tables, state.mark_count, worth, centre)
+    state.mark_count += 1
+    return mark
+
+
+@compiled
+def _mark_structures(state: State, tables: Tables, centre: int) -> None:
+    side, leader = state.side, leading_counter(state)
+    purpose, weights = tables.purposes[side], state.players[side].weights
+    for position in range(purpose.first_target, purpose.end_target):
+        number = tables.targets[position]
+        structure = tables.structures[number]
+        ahead = structure.along - state.units[leader].along if leader != NOBODY and purpose.line_stake else 0
+        worth = structure.points[side] * weights.demolition // POINT
+        if ahead > 0 and state.last_cut <= state.units[leader].along:
+            worth += staked(weights, purpose.line_stake) * min(ahead, LEAD_ON_TRAIN) // LEAD_ON_TRAIN
+        for end in range(0 if state.ruined[number] or worth == 0 else 1 + (structure.other != structure.hex)):
+            hex = structure.other if end else structure.hex
+            mark = _mark_place(state, tables, Aim.STRUCTURE, number, hex, worth, centre)
+            mark.defence[0], mark.hurt = structure.defence, mark.kill[0] * falls_to_d(tables, number)
+            mark.open_to = AGAINST_ARMOR
+            # Whoever blows a river bridge from its middle goes down with it.
+            mark.on_the_spot = may_cut_from_close(tables, number) and not tables.bridged[hex]
+
+
+@compiled
+def _mark_sites(state: State, tables: Tables, centre: int) -> None:
+    for site in range(len(tables.objectives)):
+        worth = staked(state.players[state.side].weights, tables.site_stakes[state.side, site])
+        if worth and state.sites[site].holder != state.side:
+            mark = _mark_place(state, tables, Aim.SITE, site, state.sites[site].hex, worth, centre)
+            mark.open_to, mark.on_the_spot = 0, True
+
+
+@inlined
+def close_marks(state: State, end: int) -> None:
+    """Blank the rest of the last vector of marks."""
+    store(state.mark_q, end, AWAY)
+    store(state.mark_r, end, AWAY)
+    store(state.mark_pull, end, 0)
+
+
+@compiled
+def list_marks(state: State, tables: Tables, centre: int) -> None:
+    """The enemy's units come first, in the order of his roster."""
+    enemy = enemy_of(state.side)
+    for number in range(state.roster_size[enemy]):
+        _set_pull(
+            state, tables, number, mark_unit(state, tables, state.side, number, state.roster[enemy, number]), centre
+        )
+    state.mark_count = state.roster_size[enemy]
+    _mark_structures(state, tables, centre)
+    _mark_sites(state, tables, centre)
+    close_marks(state, state.mark_count)
+
+
+@compiled
+def review(state: State, tables: Tables, side: int, number: int) -> None:
+    """Look again at a mark that may have been hurt."""
+    mark = state.marks[number]
+    if mark.aim == Aim.UNIT and state.units[mark.index].fate == Fate.IN_PLAY:
+        _appraise_unit(state, tables, side, mark)
+    elif mark.aim == Aim.UNIT or (mark.aim == Aim.STRUCTURE and state.ruined[mark.index]):
+        state.mark_q[number], state.mark_r[number] = AWAY, AWAY
+
+
+@compiled
+def review_near(state: State, tables: Tables, hex: int) -> None:
+    """The same for all marks in and beside a hex, since a bridge or a train lies in two."""
+    for start in range(0, state.mark_count, LANES):
+        near = mark_distances(state, tables, start, hex) <= 1
+        while near:
+            review(state, tables, state.side, start + lowest_bit(near))
+            near &= near - 1

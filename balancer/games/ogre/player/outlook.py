@@ -1,0 +1,234 @@
+"""What one unit is after in its move: its goal, its shots, and how much each feature weighs for it."""
+
+from typing import NamedTuple
+
+from balancer.games.ogre.layout import EXPOSED, NOISE_OFFSETS, Tables
+from balancer.games.ogre.player.marks import PULL_PER_HEX, expected, mark_distances, own_worth
+from balancer.games.ogre.rules.combat import HALVES, column_of, shots_of
+from balancer.games.ogre.state import NO_MARK, Aim, Column, Fires, Mark, Stage, State, Unit
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.dice import below, blunders
+from balancer.kernel.lanes import (
+    LANES,
+    capped_sum,
+    greater,
+    lane_numbers,
+    largest,
+    lesser,
+    load,
+    lowest_bit,
+    splat,
+    store,
+    where,
+)
+from balancer.kernel.limits import NOWHERE
+from balancer.kernel.state import ALWAYS
+
+NO_APPEAL = -1000
+LANE_BITS = 5
+MOST_PART = 6000
+"""Keeps the sum of all parts within an int16."""
+SHOT_SHIFT, DANGER_SHIFT, STRIKE_AND_RETIRE_SHIFT = 6, 3, 2
+CERTAIN = 6
+OGRE_THREAT_SCALE = 2
+"""Attack points for each step of an Ogre's scale of risk."""
+ODDS_IN_EIGHTHS = (8 << 16) // EXPOSED + 1
+SAFE_DISTANCE = 10
+TURN_IN = 8
+"""Within this distance of its goal a unit leaves its lane."""
+RESTLESS_SHIFT = 5
+BLUNDER_WHIM, RANDOM_WHIM = 160, 16_000
+
+
+class Outlook(NamedTuple):
+    """Rows of `Tables.routes`, distances, and the weights that the features have for one move."""
+
+    first: int
+    end: int
+    """The whole vectors that hold every hex in reach."""
+    points: int
+    goal: int
+    standoff: int
+    closing: int
+    ward: int
+    leash: int
+    guard: int
+    has_shots: int
+    fragility: int
+    danger: int
+    cover: int
+    stacking: int
+    hazard: int
+    lane_width: int
+    lane: int
+    noise: int
+    whim: int
+    inertia: int
+    """The least whim for staying put, so that chance alone moves no sensible player."""
+    close: int
+    """How many marks in `State.close` the unit could reach or fire at."""
+
+
+@inlined
+def is_leaving(state: State, tables: Tables, unit: Unit) -> bool:
+    stance = state.stances[unit.side]
+    return (tables.interests[unit.side, unit.kind].wants_exit & (not stance.has_quarry)) | stance.withdrawing
+
+
+@inlined
+def way_out_for(tables: Tables, unit: Unit) -> int:
+    return 2 * unit.side + tables.interests[unit.side, unit.kind].wants_exit
+
+
+@inlined
+def _look_around(state: State, tables: Tables, hex: int, radius: int) -> tuple[int, int]:
+    """The most appealing mark, or NO_MARK; and how many are within a radius, which it lists in `state.close`."""
+    best, best_appeal, close = NO_MARK, NO_APPEAL, 0
+    for start in range(0, state.mark_count, LANES):
+        distances = mark_distances(state, tables, start, hex)
+        appeals = greater(load(state.mark_pull, start) - distances * PULL_PER_HEX, NO_APPEAL)
+        top = largest(appeals << LANE_BITS | lane_numbers())
+        if top >> LANE_BITS > best_appeal:
+            best, best_appeal = start + (top & LANES - 1), top >> LANE_BITS
+        near = distances <= radius
+        while near:
+            state.close[close] = start + lowest_bit(near)
+            close, near = close + 1, near & near - 1
+    return best, close
+
+
+@inlined
+def _shot_worth(tables: Tables, mark: Mark, strength: int) -> int:
+    """In sixths. Fire too weak for 1:1 counts for its share of an attack that others may join."""
+    if mark.rate:
+        return mark.rate * strength
+    column = column_of(strength, mark.defence[0])
+    if column >= Column.ONE_TO_ONE:
+        return expected(tables, mark, 0, column)
+    share = expected(tables, mark, 0, Column.ONE_TO_ONE) * strength // (HALVES * mark.defence[0])
+    return share >> (column == Column.TOO_WEAK)
+
+
+@inlined
+def _list_shot(state: State, count: int, hex: int, reach: int, worth: int) -> None:
+    state.shot_hexes[count], state.shot_ranges[count] = hex, reach
+    state.shot_worths[count] = min(worth * state.players[state.side].weights.shot >> SHOT_SHIFT, MOST_PART)
+
+
+@inlined
+def _list_shots(state: State, tables: Tables, unit: Unit, system: int, close: int) -> int:
+    weapon = tables.kinds[unit.kind].weapons[system]
+    price = CERTAIN * state.players[unit.side].weights.missile_price * (weapon.fires != Fires.EVERY_TURN)
+    count = 0
+    for position in range(close):
+        mark = state.marks[state.close[position]]
+        if mark.open_to & weapon.hurts:
+            worth = _shot_worth(tables, mark, HALVES * weapon.attack * unit.members) - price
+            _list_shot(state, count, mark.hex, weapon.range, worth)
+            count += worth > 0
+        if mark.on_the_spot:
+            _list_shot(state, count, mark.hex, 0, CERTAIN * mark.kill[0])
+            count += 1
+    return count
+
+
+@compiled
+def _paint_shots(state: State, tables: Tables, unit: Unit, first: int, end: int, close: int) -> bool:
+    """For each hex, the worth of the best shots from it, one to a gun. Returns whether there are any."""
+    kind, painted = tables.kinds[unit.kind], False
+    for system in range(kind.systems):
+        guns = shots_of(tables, unit, system) if kind.is_ogre else 1
+        count = _list_shots(state, tables, unit, system, close) if guns else 0
+        for start in range(first, end if count else first, LANES):
+            best, every = splat(0), splat(0)
+            for shot in range(count):
+                in_range = load(tables.grid.distance[state.shot_hexes[shot]], start) <= state.shot_ranges[shot]
+                worth = where(in_range, state.shot_worths[shot], 0)
+                best, every = greater(best, worth), capped_sum(every, worth)
+            worth = lesser(every, best * min(guns, (1 << 15) // MOST_PART - 1))
+            store(state.shots, start, lesser(worth + (load(state.shots, start) & -int(painted)), MOST_PART))
+        painted |= count > 0
+    return painted
+
+
+@inlined
+def _standoff(state: State, tables: Tables, unit: Unit, mark: Mark) -> int:
+    """How far from its goal a unit would like to be."""
+    kind = tables.kinds[unit.kind]
+    if not kind.armed:
+        return max(SAFE_DISTANCE, tables.routes[kind.terrain_class, mark.hex, unit.hex])
+    if kind.is_ogre or mark.on_the_spot:
+        return 0
+    retires = state.stage == Stage.SECOND_MOVE and mark.aim == Aim.UNIT and state.threat[mark.hex] > 0
+    return kind.range + (unit.speed - 1) * retires
+
+
+@inlined
+def _danger(state: State, tables: Tables, unit: Unit) -> int:
+    """What the worst risk takes off the score."""
+    kind, stance, weights = tables.kinds[unit.kind], state.stances[unit.side], state.players[unit.side].weights
+    if kind.is_ogre:
+        return weights.ogre_danger * OGRE_THREAT_SCALE * (LANES - 1)
+    weight = (weights.foot_danger if kind.is_infantry else weights.danger) + weights.waiting * (not stance.committed)
+    if state.stage == Stage.SECOND_MOVE:
+        weight = weights.retreat
+    elif kind.second_move:
+        weight = weights.danger >> STRIKE_AND_RETIRE_SHIFT
+    return min(own_worth(tables, weights, unit) * weight >> DANGER_SHIFT, MOST_PART)
+
+
+@inlined
+def _keeps_to_lane(state: State, tables: Tables, unit: Unit, goal: int) -> bool:
+    stance, kind = state.stances[unit.side], tables.kinds[unit.kind]
+    aside = abs(tables.across[unit.side, goal] - stance.axis) if goal < tables.grid.count else 0
+    is_far = tables.routes[kind.terrain_class, goal, unit.hex] > max(TURN_IN, aside + TURN_IN // 2)
+    is_going_home = stance.withdrawing or (kind.is_ogre and not stance.has_quarry)
+    return is_far and not is_going_home and (stance.ward == NOWHERE or kind.is_ogre)
+
+
+@inlined
+def outlook_of(state: State, tables: Tables, unit: Unit, points: int) -> Outlook:
+    side, kind = unit.side, tables.kinds[unit.kind]
+    stance, weights, is_random = state.stances[side], state.players[side].weights, state.players[side].random
+    first = int(tables.window_firsts[points + tables.road_bonus, unit.hex])
+    end = first + tables.window_lengths[points + tables.road_bonus]
+    shoots = state.stage == Stage.MOVEMENT and kind.armed and not is_random
+    best, close = _look_around(state, tables, unit.hex, points + tables.road_bonus + kind.range * shoots)
+    leaving = is_leaving(state, tables, unit)
+    closing = weights.drive if leaving | kind.is_ogre else weights.foot_closing if kind.is_infantry else weights.closing
+    closing += ALWAYS - stance.caution >> RESTLESS_SHIFT
+    goal, standoff = unit.hex, 0
+    if leaving:
+        goal = tables.grid.count + way_out_for(tables, unit)
+    elif best != NO_MARK:
+        goal, standoff = state.marks[best].hex, _standoff(state, tables, unit, state.marks[best])
+    guards = (stance.ward != NOWHERE) & kind.armed & (not (leaving | kind.is_ogre))
+    care = 0 if is_random else stance.caution
+    defence = EXPOSED * 2 // 3 if kind.is_ogre else max(kind.defence * unit.members, 1)
+    whim = RANDOM_WHIM if is_random else BLUNDER_WHIM if blunders(state, side) else weights.whim
+    ward, guard = stance.ward if guards else goal, weights.foot_guard if kind.is_infantry else weights.guard
+    has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)
+    lane_width = 1 if kind.is_ogre else tables.purposes[side].across * weights.frontage // 200
+    return Outlook(
+        first=first,
+        end=end,
+        points=points,
+        goal=goal,
+        standoff=standoff,
+        closing=closing * (not is_random),
+        ward=ward,
+        leash=weights.leash * kind.is_infantry,
+        guard=guard * guards * care >> 8,
+        has_shots=-int(has_shots),
+        fragility=ODDS_IN_EIGHTHS // defence,
+        danger=_danger(state, tables, unit) * care >> 8,
+        cover=weights.cover * care >> 8,
+        stacking=weights.stacking * tables.rules.spillover * care >> 8,
+        hazard=weights.hazard * care >> 8,
+        lane_width=lane_width,
+        lane=weights.lane * _keeps_to_lane(state, tables, unit, goal) * care >> 8,
+        noise=below(state.choices[side], NOISE_OFFSETS),
+        whim=whim,
+        inertia=weights.whim * (not is_random),
+        close=close,
+    )

@@ -1,0 +1,146 @@
+"""Judges an overrun beforehand, and fights it."""
+
+from typing import NamedTuple
+
+from balancer.games.ogre.layout import Tables
+from balancer.games.ogre.player.firing import fire_guns, salvo_of
+from balancer.games.ogre.player.marks import close_marks, mark_unit, own_worth, review_near, worth_of
+from balancer.games.ogre.rules.board import first_in_hex, next_in_hex
+from balancer.games.ogre.rules.combat import AGAINST_ARMOR, HALVES, column_of, cover_of, overrun_strength, shots_of
+from balancer.games.ogre.rules.overrun import (
+    ROUNDS_ON_A_DISARMED_OGRE,
+    begin_overrun,
+    begin_round,
+    end_overrun,
+    is_contested,
+    is_disarmed,
+    may_ram_in_overrun,
+)
+from balancer.games.ogre.rules.ramming import TREADS_AGAINST_LARGER_OGRE, ram, victim_in
+from balancer.games.ogre.state import Column, Fires, Result, State, Tactic, Unit
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.dice import chance
+from balancer.kernel.forces import enemy_of, may_use
+from balancer.kernel.lanes import LANES
+from balancer.kernel.limits import NOBODY, SIDES
+from balancer.kernel.state import ALWAYS
+
+ROUNDS_FORESEEN = 3
+TREADS_TO_A_BODY = 4
+"""In judging an overrun, an Ogre counts as a tank of this defence for every so many treads."""
+
+
+class Band(NamedTuple):
+    """One side of an overrun, added up."""
+
+    bodies: int
+    guns: int
+    strength: int
+    defence: int
+    worth: int
+
+
+@inlined
+def no_band() -> Band:
+    return Band(0, 0, 0, 0, 0)
+
+
+@compiled
+def with_unit(state: State, tables: Tables, band: Band, unit: Unit) -> Band:
+    kind, weights = tables.kinds[unit.kind], state.players[state.side].weights
+    attacks = unit.side == state.side
+    bodies, defence = int(unit.members), int(kind.defence)
+    worth = own_worth(tables, weights, unit) if attacks else worth_of(tables, weights, state.side, unit) * bodies
+    if kind.is_ogre:
+        bodies, defence = 1 + unit.treads // TREADS_TO_A_BODY, TREADS_TO_A_BODY
+        worth = bodies * TREADS_TO_A_BODY * (weights.tread_price if attacks else weights.treads)
+    worth = worth * state.stances[state.side].caution >> 8 if attacks else worth
+    guns, strength = 0, 0
+    for system in range(kind.systems):
+        weapon = kind.weapons[system]
+        count = (
+            shots_of(tables, unit, system) * (weapon.fires == Fires.EVERY_TURN) * (weapon.hurts & AGAINST_ARMOR != 0)
+        )
+        guns, strength = guns + count, strength + count * overrun_strength(tables, unit, system)
+    defence *= bodies * (1 if attacks else cover_of(state, tables, unit))
+    return Band(
+        band.bodies + bodies, band.guns + guns, band.strength + strength, band.defence + defence, band.worth + worth
+    )
+
+
+@compiled
+def defenders_of(state: State, tables: Tables, hex: int) -> Band:
+    band, index = no_band(), first_in_hex(state, enemy_of(state.side), hex)
+    while index != NOBODY:
+        band, index = with_unit(state, tables, band, state.units[index]), next_in_hex(state, index, hex)
+    return band
+
+
+@compiled
+def _kills_each(tables: Tables, band: Band, enemy: Band) -> int:
+    """In 256ths: the bodies that each of a band's kills in a round."""
+    column = column_of(band.strength * enemy.bodies, enemy.defence * band.guns)
+    if band.guns == 0 or band.strength * enemy.bodies < enemy.defence:
+        return 0
+    hits = ALWAYS * (6 - tables.faces[Result.NO_EFFECT, max(column, Column.ONE_TO_ONE)])
+    if column >= Column.ONE_TO_ONE:
+        return hits * band.guns // (6 * band.bodies)
+    return hits * band.strength * enemy.bodies // (6 * HALVES * enemy.defence * band.bodies)
+
+
+@compiled
+def overrun_gain(tables: Tables, attackers: Band, defenders: Band) -> tuple[int, int]:
+    """The worth destroyed less the worth lost, by the mean losses of each round; and in 256ths the attackers left."""
+    attacking, defending = attackers.bodies * ALWAYS, defenders.bodies * ALWAYS
+    blows, replies = _kills_each(tables, attackers, defenders), _kills_each(tables, defenders, attackers)
+    for _ in range(ROUNDS_FORESEEN):
+        attacking = max(attacking - (defending * replies >> 8), 0)
+        defending = max(defending - (attacking * blows >> 8), 0)
+    left, beaten = attacking // attackers.bodies, ALWAYS - defending // defenders.bodies
+    return beaten * defenders.worth - (ALWAYS - left) * attackers.worth >> 8, left * beaten >> 8
+
+
+@compiled
+def _fire_round(state: State, tables: Tables, side: int, hex: int, is_first: bool) -> None:
+    first = end = state.mark_count + LANES
+    index, bodies = first_in_hex(state, enemy_of(side), hex), 0
+    while index != NOBODY:
+        mark_unit(state, tables, side, end, index)
+        bodies += state.units[index].members + tables.kinds[state.units[index].kind].is_ogre
+        end, index = end + 1, next_in_hex(state, index, hex)
+    close_marks(state, end)
+    fire_guns(state, tables, salvo_of(side, first, end, is_first, bodies == 1))
+
+
+@compiled
+def _ram_round(state: State, tables: Tables, side: int, hex: int) -> None:
+    """An Ogre with treads to spare rams a vehicle, or an Ogre no larger than itself."""
+    index = first_in_hex(state, side, hex) if may_use(state, side, Tactic.RAMMING) else NOBODY
+    while index != NOBODY and is_contested(state, hex):
+        target = victim_in(state, tables, enemy_of(side), hex)
+        unit, victim = state.units[index], state.units[target]
+        if may_ram_in_overrun(state, tables, unit, victim):
+            pays = unit.treads > TREADS_AGAINST_LARGER_OGRE
+            pays &= tables.kinds[victim.kind].size <= tables.kinds[unit.kind].size
+            if chance(state.choices[side], ALWAYS // 2) if state.players[side].random else pays:
+                ram(state, tables, index, target)
+        index = next_in_hex(state, index, hex)
+
+
+@compiled
+def fight(state: State, tables: Tables, hex: int) -> None:
+    """The defenders fire first, and then each side in turn."""
+    begin_overrun(state, tables, hex)
+    side, rounds, idle, endured = enemy_of(state.side), 0, 0, 0
+    while is_contested(state, hex) and idle < SIDES and endured < ROUNDS_ON_A_DISARMED_OGRE:
+        attacks = state.volley.number
+        on_the_disarmed = is_disarmed(state, tables, enemy_of(side), hex)
+        begin_round(state, tables, side, hex)
+        _fire_round(state, tables, side, hex, rounds < SIDES)
+        if rounds < SIDES:
+            _ram_round(state, tables, side, hex)
+        idle = idle + 1 if state.volley.number == attacks else 0
+        endured += on_the_disarmed
+        side, rounds = enemy_of(side), rounds + 1
+    end_overrun(state, tables, hex, idle == SIDES and endured < ROUNDS_ON_A_DISARMED_OGRE)
+    review_near(state, tables, hex)

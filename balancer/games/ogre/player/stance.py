@@ -1,0 +1,144 @@
+"""A player's look at the whole game before he moves: the threats, what to guard, and whether to fight or leave."""
+
+from balancer.games.ogre.layout import Tables
+from balancer.games.ogre.player.marks import list_marks
+from balancer.games.ogre.rules.board import is_disabled, loaded_guns
+from balancer.games.ogre.rules.combat import AGAINST_ARMOR
+from balancer.games.ogre.state import Fires, State, Unit
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.forces import enemy_of
+from balancer.kernel.hexes import FAR
+from balancer.kernel.lanes import LANES, capped_sum, load, store, where
+from balancer.kernel.limits import NOWHERE
+from balancer.kernel.state import ALWAYS, Fate
+
+PATIENCE = 6
+"""Phases without an attack before a side that needs a decision starts to drop its caution."""
+CAUTION_STEP, CAUTION_REGAINED = 64, 32
+RAM_THREAT = 4
+"""An Ogre's ram, as an attack strength."""
+MISSILES_FEARED = 1
+"""Missiles are saved for the best targets, so only so many count as a threat to any one hex."""
+
+
+@inlined
+def _paint(state: State, tables: Tables, hex: int, radius: int, strength: int, near: int, extra: int) -> None:
+    first, distances = tables.window_firsts[radius, hex], tables.grid.distance[hex]
+    for start in range(first, first + tables.window_lengths[radius], LANES):
+        distance = load(distances, start)
+        added = where(distance <= near, strength + extra, where(distance <= radius, strength, 0))
+        store(state.threat, start, capped_sum(load(state.threat, start), added))
+
+
+@compiled
+def _paint_ogre(state: State, tables: Tables, ogre: Unit, speed: int) -> None:
+    kind = tables.kinds[ogre.kind]
+    _paint(state, tables, ogre.hex, speed, RAM_THREAT * (speed > 0), 0, 0)
+    for system in range(kind.systems):
+        weapon, guns = kind.weapons[system], loaded_guns(tables, ogre, system)
+        guns = min(guns, MISSILES_FEARED) if weapon.fires == Fires.ONCE else guns
+        if guns and weapon.hurts & AGAINST_ARMOR:
+            _paint(state, tables, ogre.hex, speed + weapon.range, guns * weapon.attack, 0, 0)
+
+
+@compiled
+def survey_threats(state: State, tables: Tables) -> None:
+    """The attack strength that the enemy can bring against each hex in his next turn."""
+    for start in range(0, tables.grid.width, LANES):
+        store(state.threat, start, 0)
+    enemy = enemy_of(state.side)
+    for position in range(state.roster_size[enemy]):
+        unit = state.units[state.roster[enemy, position]]
+        kind = tables.kinds[unit.kind]
+        speed = unit.speed * (not unit.stuck)
+        if (unit.fate != Fate.IN_PLAY) | (unit.disabled > 1):
+            continue
+        if kind.is_ogre:
+            _paint_ogre(state, tables, unit, speed)
+        else:
+            strength = kind.firepower * unit.members
+            overrun = 2 * strength * (kind.is_infantry & tables.rules.overruns)
+            _paint(state, tables, unit.hex, speed + kind.range, strength, speed, overrun)
+    state.changed = False
+
+
+@compiled
+def _centre_of(state: State, tables: Tables, side: int) -> int:
+    """The middle of a side's units, of which it has some."""
+    grid, count = tables.grid, state.roster_size[side]
+    q, r = count >> 1, count >> 1
+    for position in range(count):
+        hex = state.at[state.roster[side, position]]
+        q, r = q + grid.q[hex], r + grid.r[hex]
+    centre = grid.at[q // count, r // count]
+    return state.at[state.roster[side, 0]] if centre == NOWHERE else centre
+
+
+@compiled
+def _nearest_enemy(state: State, tables: Tables, centre: int) -> int:
+    """His hex, or NOWHERE. This also finds whether a quarry is left."""
+    side, enemy = state.side, enemy_of(state.side)
+    best, has_quarry = FAR << 16 | NOWHERE, False
+    for position in range(state.roster_size[enemy]):
+        unit = state.units[state.roster[enemy, position]]
+        has_quarry |= tables.interests[side, unit.kind].decisive
+        best = min(best, tables.grid.distance[centre, unit.hex] << 16 | unit.hex)
+    state.stances[side].has_quarry = has_quarry and (state.turn < tables.purposes[side].deadline)
+    return best & 0xFFFF
+
+
+@compiled
+def _other_ward(state: State, tables: Tables, focus: int) -> int:
+    """With no unit to guard: the nearest objective held, or else the exits that the enemy is making for."""
+    enemy = enemy_of(state.side)
+    ward, least = tables.grid.count + 2 * enemy + 1 if tables.purposes[enemy].runs else NOWHERE, FAR
+    for number in range(len(tables.objectives)):
+        site = state.sites[number]
+        is_wanted = site.holder == state.side and tables.site_stakes[enemy, number] > 0
+        if is_wanted and tables.grid.distance[focus, site.hex] < least:
+            ward, least = site.hex, tables.grid.distance[focus, site.hex]
+    return ward
+
+
+@compiled
+def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
+    """Choose what to guard and whether to commit, against the enemy at `focus`. Returns the side's strength."""
+    side = state.side
+    stance, weights = state.stances[side], state.players[side].weights
+    ward, least, strength, mobile, ready = NOWHERE, FAR, 0, 0, 0
+    for position in range(state.roster_size[side]):
+        unit = state.units[state.roster[side, position]]
+        kind, distance = tables.kinds[unit.kind], tables.grid.distance[focus, unit.hex]
+        attack = kind.firepower * unit.members
+        active = attack * (not is_disabled(unit))
+        strength, mobile = strength + attack, mobile + active
+        ready += active * (distance <= unit.speed + kind.range)
+        if tables.interests[enemy_of(side), unit.kind].prize and distance < least:
+            ward, least = unit.hex, distance
+    stance.ward = _other_ward(state, tables, focus) if ward == NOWHERE else ward
+    if ward == NOWHERE and stance.ward != NOWHERE:
+        is_exit = stance.ward >= tables.grid.count
+        way_out = stance.ward - tables.grid.count
+        least = tables.to_way_out[way_out, focus] if is_exit else tables.grid.distance[stance.ward, focus]
+    stance.committed = least <= weights.alarm or 100 * ready >= weights.massing * mobile or stance.ward == NOWHERE
+    return strength
+
+
+@compiled
+def take_stock(state: State, tables: Tables) -> None:
+    """For a side that has units in play."""
+    side = state.side
+    stance, weights, purpose = state.stances[side], state.players[side].weights, tables.purposes[side]
+    centre = _centre_of(state, tables, side)
+    focus = _nearest_enemy(state, tables, centre)
+    strength = _weigh_forces(state, tables, centre if focus == NOWHERE else focus)
+    list_marks(state, tables, centre)
+    survey_threats(state, tables)
+    steps_left = min(purpose.deadline - state.turn, PATIENCE + ALWAYS // CAUTION_STEP - state.quiet)
+    most = min(stance.caution + CAUTION_REGAINED, ALWAYS)
+    stance.caution = max(min(steps_left * CAUTION_STEP, most), 0) if purpose.pressed else ALWAYS
+    stance.peak = max(stance.peak, strength)
+    if purpose.raids:
+        is_late = state.turn >= weights.withdraw_turn or (tables.last_turn_is_cap and state.turn >= purpose.deadline)
+        is_spent = 100 * strength <= weights.withdraw_strength * stance.peak
+        stance.withdrawing |= is_late or is_spent or (state.mark_count == 0 and state.arrivals[enemy_of(side)] == 0)

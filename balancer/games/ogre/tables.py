@@ -1,0 +1,188 @@
+"""Turns a scenario into the arrays that the kernel plays from."""
+
+from typing import Any
+
+import numpy as np
+
+from balancer.games.common import Builder
+from balancer.games.ogre import purposes
+from balancer.games.ogre.ground import CUT, INTACT, Building, Built, Ground
+from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Structure, Switches, Tables, Wave
+from balancer.games.ogre.paths import distances_to, reach_of, routes_of, windows_of
+from balancer.games.ogre.schema import CLASSES, MAX_SYSTEMS, SQUADS, Spec, Weapon
+from balancer.games.ogre.state import Fires, Hurts, Result
+from balancer.kernel.hexes import DIRECTIONS
+from balancer.kernel.limits import POINT
+from balancer.scenario.aims import aims_of
+from balancer.scenario.scenario import Scenario
+
+RESULTS = {"NE": Result.NO_EFFECT, "D": Result.DISABLED, "X": Result.DESTROYED}
+WORTH_OF_A_POINT, MOST_MATERIAL = 10, 2000
+POST_OVERRUN_ATTACK = 1
+
+
+def _weapon(weapon: Weapon, count: int) -> tuple[int, ...]:
+    hurts, fires = Hurts[weapon.hurts.upper().replace("-", "_")], Fires[weapon.fires.upper().replace("-", "_")]
+    return round(weapon.value * POINT), weapon.attack, weapon.range, weapon.defence, count, hurts, fires
+
+
+def _kind(spec: Spec, name: str) -> dict[str, Any]:
+    unit = spec.units[name]
+    weapons = [(spec.weapons[system], unit.weapons[system]) for system in spec.systems(name)]
+    if unit.attack or unit.post:
+        own = {"attack": unit.attack or POST_OVERRUN_ATTACK, "range": unit.range, "defence": 1, "hurts": unit.hurts}
+        weapons = [(Weapon.model_validate(own), 1)]
+    is_armed = bool(unit.attack or unit.treads)
+    material = WORTH_OF_A_POINT * (unit.value or unit.firepower() + unit.defence) * is_armed
+    copied = ("defence", "move", "second_move", "terrain_class", "treads", "treads_lost", "size", "ram_dice")
+    return {field: getattr(unit, field) for field in (*copied, "rammed_treads", "ramming_treads")} | {
+        "weapons": [_weapon(*pair) for pair in weapons] + [(0,) * 7] * (MAX_SYSTEMS - len(weapons)),
+        "systems": len(weapons),
+        "firepower": unit.firepower(),
+        "range": max((weapon.range for weapon, _ in weapons), default=0),
+        "bulk": 0 if unit.movement == "rail" else SQUADS // unit.per_counter(),
+        "is_ogre": unit.treads > 0,
+        "is_infantry": unit.movement == "infantry",
+        "is_post": unit.post,
+        "is_train": unit.movement == "rail",
+        "armed": is_armed,
+        "store": unit.stored_missiles,
+        "material": min(material, MOST_MATERIAL),
+    }
+
+
+def _switches(spec: Spec) -> Switches:
+    return Switches(
+        room=SQUADS * spec.stacking,
+        overruns=spec.overruns,
+        spillover=spec.spillover,
+        train_marker=spec.train.speed // 2,
+        stranded_ends_game=spec.train.stranded_ends_game,
+        **spec.rulings.model_dump(),
+        **spec.rolls.model_dump(),
+    )
+
+
+def _structures(spec: Spec, ground: Ground, along: np.ndarray) -> Any:
+    scoring = [(it, ground.places.mask(it.in_)) if it else None for it in (s.demolition for s in spec.sides.values())]
+
+    def row(building: Building) -> dict[str, Any]:
+        name, ends = building.sort.name.lower(), along[[building.hex, building.other]]
+        on_line = ends.min() > 0 and np.ptp(ends) == (building.sort == Built.STREAM_BRIDGE)
+        points = [round(POINT * getattr(it[0], name, 0)) if it and it[1][building.hex] else 0 for it in scoring]
+        return building._asdict() | {
+            "points": points,
+            "along": ends.max() * on_line,
+            "defence": getattr(spec.structures, name),
+        }
+
+    return Structure.table([row(building) for building in ground.buildings])
+
+
+def _waves(scenario: Scenario, ground: Ground) -> dict[str, Any]:
+    groups = [(index, it[2]) for index, it in enumerate(ground.spec.groups()) if it[2].reinforcements]
+    waves = Wave.zeros(len(groups))
+    counts = np.zeros((len(groups), waves.hexes.shape[1], len(scenario.kinds)), np.int8)
+    for wave, table, (index, group) in zip(waves, counts, groups, strict=True):
+        hexes = ground.entry_hexes(group)
+        wave.group, wave.rows, wave.entries = index, len(group.reinforcements), len(hexes)
+        wave.hexes[: len(hexes)] = hexes
+        table[: wave.rows] = [[row.get(kind, 0) for kind in scenario.kinds] for row in group.reinforcements]
+    return {"waves": waves, "wave_counts": counts}
+
+
+def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any) -> dict[str, Any]:
+    spec = ground.spec
+    interests, plans, stakes, ways_out, across = [], [], [], [], []
+    targets: list[int] = []
+    limits: list[dict[str, int]] = []
+    waves = [side for _, side, group in spec.groups() if group.reinforcements]
+    for seat, (name, side) in enumerate(spec.sides.items()):
+        aims = aims_of(scenario, name)
+        interests.append(purposes.interests_of(scenario, spec, name, aims))
+        across.append(purposes.across_of(ground, name))
+        plan = purposes.purpose_of(scenario, name, aims, interests[-1], ground)
+        plan |= {"first_target": len(targets), "first_limit": len(limits), "across": across[-1].max()}
+        targets += purposes.wanted_structures(structures, seat, plan["line_stake"] > 0)
+        limits += [{"zone": builder.zone(limit.zone), "attack": limit.attack} for limit in side.limits]
+        first_wave = seat * waves.count(spec.enemy_of(name))
+        plan |= {"first_wave": first_wave, "end_wave": first_wave + waves.count(name)}
+        plans.append(plan | {"end_target": len(targets), "end_limit": len(limits)})
+        stakes.append(WHOLE_STAKE * aims.hold)
+        ways_out += [builder.zone(side.exits), builder.zone(aims.exit_hexes)]
+    return {
+        "interests": np.array(interests),
+        "purposes": Purpose.table(plans),
+        "targets": np.array(targets, np.int16),
+        "limits": Limit.table(limits),
+        "site_stakes": np.array(stakes).astype(np.int16),
+        "ways_out": np.array(ways_out, np.int16),
+        "across": builder.row(np.array(across), np.int8),
+    }
+
+
+def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, Any]:
+    """Only the classes that some fielded unit moves by are worked out."""
+    spec, grid = ground.spec, builder.grid
+    names = {name for side in spec.sides for name in spec.fielded_kinds(side)}
+    units = [spec.units[name] for name in names]
+    to_exits = distances_to(grid, exits)
+    reach = np.zeros((len(CLASSES), grid.count, grid.width), np.int8)
+    routes = np.zeros((len(CLASSES), grid.count + len(exits), grid.width), np.int8)
+    for column in {unit.terrain_class for unit in units if unit.move or unit.second_move}:
+        most = max(max(unit.move, unit.second_move) for unit in units if unit.terrain_class == column)
+        reach[column] = reach_of(ground.steps[column, INTACT], most, grid.width)
+        routes[column] = routes_of(grid, ground.steps[column, INTACT], exits, to_exits)
+    ranges = [spec.weapons[system].range for name in names for system in spec.systems(name)]
+    longest = max([0, *ranges, *(unit.range for unit in units)])
+    fastest = max([0, *(max(unit.move, unit.second_move) for unit in units)])
+    firsts, lengths = windows_of(grid, fastest + longest + 2)
+    return {
+        "steps": ground.steps,
+        "entries": ground.entries,
+        "open": builder.row(ground.open, np.int8),
+        "rough": builder.row(ground.entries["stops"][:, CUT], np.int8),
+        "road_bonus": int(ground.steps["road"].any()),
+        "reach": reach,
+        "routes": routes,
+        "to_way_out": to_exits,
+        "window_firsts": firsts,
+        "window_lengths": lengths,
+    }
+
+
+def prepare(scenario: Scenario) -> Tables:
+    spec = scenario.spec
+    assert isinstance(spec, Spec)
+    builder, ground = Builder(scenario), Ground(spec, scenario.board)
+    along = np.zeros(len(scenario.board), np.int16)
+    along[ground.line] = np.arange(len(ground.line)) + 1
+    structures = _structures(spec, ground, along)
+    sides = _sides(scenario, builder, ground, structures)
+    common = builder.common()
+    results = np.array([[RESULTS[cell] for cell in column] for column in spec.combat.columns()], np.int8)
+    faces = np.array([(results == result).sum(axis=1) for result in Result], np.int8)
+    multipliers = [[it.cover for it in ground.chart], [it.infantry_cover for it in ground.chart]]
+    cover = np.array([ground.by_hex(values) for values in multipliers], np.int8)
+    return Tables(
+        **common,
+        **sides,
+        **_movement(builder, ground, common["zones"][sides["ways_out"]]),
+        **_waves(scenario, ground),
+        **purposes.camps_of(builder, ground),
+        **purposes.terrain_sense(builder, ground, cover),
+        **purposes.odds_sense(faces),
+        rules=_switches(spec),
+        kinds=Kind.table([_kind(spec, name) for name in spec.units]),
+        results=results,
+        faces=faces,
+        cover=cover,
+        tread_roll=ground.by_hex([it.tread_roll for it in ground.chart]).astype(np.int8),
+        wet=builder.row(ground.water & ~ground.bridged, np.int8),
+        bridged=ground.bridged,
+        rails=(ground.rails @ (1 << np.arange(DIRECTIONS))).astype(np.int8),
+        structures=structures,
+        line=np.array([0, *ground.line], np.int16),
+        along=along,
+        set_up_order=np.array(ground.set_up_order(), np.int8),
+    )
