@@ -75,6 +75,13 @@ def _bytes_per_game(match: Match) -> int:
     return sum(array.itemsize * math.prod(array.shape[1:]) for array in no_games(len(tallied(match.scenario))))
 
 
+def _seconds_to_play(match: Match, count: int) -> float:
+    """By the processor's time: on a busy machine one wait for a core would make every chunk tiny."""
+    started = time.thread_time()
+    match.play(0, count)
+    return time.thread_time() - started
+
+
 def chunk_size(match: Match, games: int, jobs: int | None) -> int:
     """A fraction of a second of games, found by timing a few, but few enough that every worker gets some."""
     workers = worker_count(jobs)
@@ -82,9 +89,7 @@ def chunk_size(match: Match, games: int, jobs: int | None) -> int:
     fitting = WINDOW_BYTES // (window * workers * _bytes_per_game(match))
     most, count = max(1, min(int(MAX_CHUNK * wanted / CHUNK_SECONDS), fitting, games // (8 * workers))), 1
     while count < most:
-        started = time.perf_counter()
-        interruptibly(functools.partial(match.play, 0, count))
-        if (seconds := time.perf_counter() - started) > CHUNK_SECONDS / 16:
+        if (seconds := interruptibly(functools.partial(_seconds_to_play, match, count))) > CHUNK_SECONDS / 16:
             return max(1, min(most, int(count * wanted / seconds)))
         count *= 8
     return most
