@@ -8,6 +8,7 @@ from balancer.games.grav_armor.state import Effect
 
 ROLLS = Counter(first + second for first in range(1, 7) for second in range(1, 7))
 """The ways in 36 to roll each sum."""
+EW_LOST = {Effect.LOSES_1_EW: 1, Effect.LOSES_2_EW: 2}
 BONUS_AGAINST = {"beam": ("hover", "infantry"), "bolt": ("grav",)}
 
 

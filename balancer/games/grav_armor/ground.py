@@ -17,6 +17,8 @@ from balancer.kernel.tables import Grid
 WHOLE_MOVE = MAX_MOVE + 1
 """The cost "all": nobody can pay it, so only a move of one hex gets in (G15)."""
 OFF_MAP = 1024
+BLOCK = 8
+"""The vectors of a row of bits that are read at once, so that the rows need a margin."""
 
 
 class Window(Record):
@@ -44,14 +46,12 @@ class Ground(Bundle):
     """[hex, hex] The detection sum of the hexes between, with no cities; never too high. The last row is all 0."""
     through: np.ndarray
     """[way, origin, hex] The least cost of the hexes passed on the way there, with no cities; 0 for one step."""
-    origin_hex: np.ndarray
-    """[origin] A hex in the middle of it."""
     windows: Array[Window]
     """[origin, radius]"""
     within: np.ndarray
-    """[hex, range, vector] A bit for each hex that is no further."""
+    """[range, hex, vector] A bit for each hex that is no further."""
     clear: np.ndarray
-    """[hex, sum, vector] A bit for each hex to which `between` is no more; all of them for the sum `clearest`."""
+    """[sum, hex, vector] A bit for each hex to which `between` is no more; all of them for the sum `clearest`."""
     clearest: int
     """More than any unit's EW."""
 
@@ -100,8 +100,9 @@ def _windows(rows: np.ndarray, spans: np.ndarray) -> Any:
 
 
 def _at_most(table: np.ndarray, limits: list[int]) -> np.ndarray:
-    """[hex, limit, vector]"""
-    return np.stack([np.packbits(table <= limit, axis=1, bitorder="little").view("<i4") for limit in limits], axis=1)
+    """[limit, hex, vector]"""
+    bits = np.array([np.packbits(table <= limit, axis=1, bitorder="little").view("<i4") for limit in limits])
+    return np.pad(bits, [(0, 0), (0, 0), (0, BLOCK - 1)])
 
 
 def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways: set[int]) -> Ground:
@@ -137,7 +138,6 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways:
         city_gap=0 if (least_veil < veil).any() else FAR,
         between=between,
         through=through,
-        origin_hex=np.array([*range(grid.count), *(hexes[len(hexes) // 2] for hexes in members)], np.int16),
         windows=_windows(
             rows, np.array([*np.stack([rows, rows], axis=1), *(rows[hexes[[0, -1]]] for hexes in members)])
         ),

@@ -20,7 +20,6 @@ RESULTS = {
     Effect.LOSES_2_EW: "loses 2 EW",
     Effect.DESTROYED: "destroyed",
 }
-EW_LOST = {Effect.LOSES_1_EW: 1, Effect.LOSES_2_EW: 2}
 
 
 class Narrator(narration.Narrator):
@@ -28,7 +27,7 @@ class Narrator(narration.Narrator):
 
     @staticmethod
     def damaged(log: np.ndarray) -> np.ndarray:
-        hurts = (log["what"] == Happened.ATTACK) & np.isin(log["effect"], [Effect.DISRUPTED, *EW_LOST])
+        hurts = (log["what"] == Happened.ATTACK) & np.isin(log["effect"], [Effect.DISRUPTED, *combat.EW_LOST])
         return np.where(hurts, log["target"], NOBODY)
 
     def _type_of(self, unit: int) -> Any:
@@ -54,8 +53,8 @@ class Narrator(narration.Narrator):
             rolls += f", then {event.effect_roll}"
         if effect == Effect.DISRUPTED:
             told["target_status"] = "disrupted"
-        elif effect in EW_LOST:
-            told["target_status"] = f"EW {max(0, event.target_ew - EW_LOST[effect])}"
+        elif effect in combat.EW_LOST:
+            told["target_status"] = f"EW {max(0, event.target_ew - combat.EW_LOST[effect])}"
         how = f"{weapon.weapon}, " + ("from orbit" if told["range"] is None else f"range {event.distance}")
         how += f", salvo at {event.salvo}" * int(event.salvo > 1)
         told["text"] = (

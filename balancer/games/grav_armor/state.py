@@ -107,6 +107,7 @@ class Lineup(Record):
     q: Array[I16] = array(MAX_SIDE_UNITS)
     r: Array[I16] = array(MAX_SIDE_UNITS)
     reach: Array[I16] = array(MAX_SIDE_UNITS)
+    hiding: Array[I16] = array(MAX_SIDE_UNITS)
     living: Array[I16] = array(MAX_SIDE_UNITS)
     """The first `count` are those not yet gone, in the order in which they move."""
     stack: Array[I16] = array(FIELD)
@@ -136,7 +137,8 @@ class Foes(Record):
     veil: Array[I16] = array(MAX_SIDE_UNITS)
     reach: Array[I16] = array(MAX_SIDE_UNITS)
     """Its range, if it was ready when the moves began."""
-    sheltered: Array[I8] = array(MAX_SIDE_UNITS)
+    exposed: Array[I16] = array(MAX_SIDE_UNITS)
+    """All bits set, unless its city shelters it from all but its neighbours."""
     count: I32
     goal_count: I32
     has_captors: Flag
@@ -230,6 +232,7 @@ class State(Core):
     spent_gun: Gun
     far_shots: Array[I16] = array(LANES)
     near_shots: Array[I16] = array(LANES)
+    spare_ew: Array[I16] = array(LANES)
     starts: Array[I16] = array(LANES)
     intent: Intent
     route: Array[I16] = array(MAX_ROUTE)

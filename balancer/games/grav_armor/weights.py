@@ -24,7 +24,7 @@ class Weights(Record):
     search: I32 = feature("Standing next to a hidden counter.", 60, 0, 300)
     ambush: I32 = feature("Staying hidden: a move or a shot must be worth more than this.", 90, 0, 400, novice=0)
     # Which goal. 32 is a turn's journey in a game of eight turns.
-    take: I32 = feature("The appeal of an objective to be taken.", 100, 0, 250)
+    take: I32 = feature("The appeal of an objective to be taken, or of a starfield in use.", 100, 0, 250)
     defended: I32 = feature("Added to take, for each enemy near it.", 0, -25, 25)
     guard: I32 = feature("The appeal of an objective to be kept.", 10, -100, 150)
     threatened: I32 = feature("Added to guard, for each enemy near it.", 12, -10, 30)
@@ -41,7 +41,7 @@ class Weights(Record):
     dismount: I32 = feature("The hexes from the goal or the enemy at which infantry gets out.", 3, 0, 8)
     drop: I32 = feature("The turn on which an assault from orbit goes down.", 1, 1, 8)
     boarding: I32 = feature("Reaching a ship or a passenger; for a ship, each unit in reach.", 200, 20, 600)
-    evade: I32 = feature("For ships and those leaving: each hex further from the enemy.", 20, 0, 100, novice=0)
+    evade: I32 = feature("For the loaded and those leaving: each hex further from the enemy.", 10, 0, 100, novice=0)
     rearguard: I32 = feature("The percentage of a withdrawing force that stays to delay.", 30, 0, 100)
     release: I32 = feature("The turns left when the rearguard too runs for the ships.", 3, 0, 8)
     # Set-up

@@ -12,7 +12,7 @@ from balancer.kernel.dice import below, blunders
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES, greater, lesser, load, lowest_bit, splat
-from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE
+from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, UNIT_SLOTS
 from balancer.kernel.log import note_option
 
 ALL_TO_COME_SHIFT = 8
@@ -34,9 +34,8 @@ def expected_harm(
 @inlined
 def _shot_value(state: State, tables: Tables, firer: Unit, weapon: Weapon, target: Unit, distance: int) -> int:
     """0 if there is no shot. Against a missile, those stacked with the target make it half as good again each."""
-    if not may_fire(state, tables, firer, weapon, target, distance):
-        return 0
     value = expected_harm(state, tables, firer, weapon, target, distance == 1, 0)
+    value *= may_fire(state, tables, firer, weapon, target, distance)
     if state.players[firer.side].random:
         return (1 + below(state.choices[firer.side], WHIM)) * (value > 0)
     mates = max(0, state.lineups[target.side].blocks[target.hex] - target.stands)
@@ -51,7 +50,7 @@ def _price(state: State, tables: Tables, firer: Unit, weapon: Weapon, target: Un
         return WHIM // 2 * (state.moment != Moment.CLOSING)
     spare = firer.ew - state.veil[target.hex]
     may_escape = (distance >= weapon.range) | (spare <= 1) | (target.role > Role.GRAV)
-    patience = player.weights.parting if may_escape else player.weights.patience
+    patience = player.weights.patience + (player.weights.parting - player.weights.patience) * may_escape
     usual = tables.kinds[firer.kind].usual_shot * patience * state.to_come >> WHOLE_SHIFT + ALL_TO_COME_SHIFT
     return usual + player.weights.ambush * firer.hidden
 
@@ -101,10 +100,10 @@ def _explain_shot(state: State, tables: Tables, index: int, target: int, value: 
 def _best_target(state: State, tables: Tables, index: int, weapon: Weapon) -> int:
     """The one whose value most exceeds its price, or NOBODY."""
     firer, lineup = state.units[index], state.lineups[state.side]
-    best, best_gain = NOBODY, 0
+    best = -1
     hex = 0 if firer.role == Role.ORTILLERY else firer.hex
     for start in range(0, state.mustered[state.side], LANES):
-        targets = distances(tables, lineup, start, hex) <= weapon.range
+        targets = (distances(tables, lineup, start, hex) <= weapon.range) & (load(lineup.hiding, start) == 0)
         while targets:
             other = state.side * MAX_SIDE_UNITS + start + lowest_bit(targets)
             targets &= targets - 1
@@ -114,9 +113,8 @@ def _best_target(state: State, tables: Tables, index: int, weapon: Weapon) -> in
             price = _price(state, tables, firer, weapon, target, distance)
             if state.explaining and value:
                 _explain_shot(state, tables, index, other, value, price)
-            if value - price > best_gain:
-                best, best_gain = other, value - price
-    return best
+            best = max(best, (value - price - 1) * UNIT_SLOTS + other)
+    return best & UNIT_SLOTS - 1 if best >= 0 else NOBODY
 
 
 @inlined

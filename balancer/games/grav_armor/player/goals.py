@@ -8,7 +8,7 @@ from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, greater, lane_numbers, largest, load, splat, store, where
+from balancer.kernel.lanes import LANES, lane_numbers, largest, load, lowest_bit, where
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.victory import first_fit
 
@@ -26,6 +26,8 @@ TOO_LATE = 400
 LAST_TURN_CAPTURE = 3
 """On the last turn an objective is worth this many times as much again."""
 NO_APPEAL = -32000
+HEX_BITS, GOAL_BITS = 12, 10
+"""A goal's appeal, hex and number are packed into one, so that the greatest is the best."""
 
 
 @compiled
@@ -61,24 +63,27 @@ def list_objectives(state: State, tables: Tables) -> None:
 def choose_goal(state: State, tables: Tables, unit: Unit, hex: int, pace: int) -> int:
     """The goal with the most appeal after the journey from a hex, or NOWHERE. It then appeals less to the next unit.
 
-    Ties go by hex and not by place in the list, which would tell hidden counters apart.
+    Ties go by hex and chance, and not by place in the list, which would tell hidden counters apart.
     """
     goals = state.foes
     if not goals.goal_count:
         return NOWHERE
     toll = (pace * state.toll >> SHARE_SHIFT) + (pace > 0)
     in_time = min((state.turns_left + 1) * tables.kinds[unit.kind].stride + NEARBY, FAR) if pace else FAR
-    best, best_hex = splat(NO_APPEAL), splat(0)
-    for start in range(0, goals.goal_count, LANES):
-        distance, hexes = distances(tables, goals, start, hex), load(goals.hex, start)
-        appeal = load(goals.appeal, start) - distance * toll + where(hexes == unit.goal, LOYALTY, 0)
-        appeal -= where(distance > in_time, TOO_LATE, 0)
-        better = (appeal > best) | ((appeal == best) & (hexes > best_hex))
-        better &= lane_numbers() < goals.goal_count - start
-        best, best_hex = where(better, appeal, best), where(better, hexes, best_hex)
-    goal = largest(where(best == largest(best), best_hex, 0))
-    spread = state.players[unit.side].weights.spread
-    for start in range(0, goals.goal_count, LANES):
-        taken = load(goals.appeal, start) - where(load(goals.hex, start) == goal, spread, 0)
-        store(goals.appeal, start, greater(taken, LOWEST_APPEAL))
-    return goal
+    best, start = NO_APPEAL << HEX_BITS + GOAL_BITS, 0
+    while start < goals.goal_count:
+        distance = distances(tables, goals, start, hex)
+        appeal = load(goals.appeal, start) - distance * toll + where(load(goals.hex, start) == unit.goal, LOYALTY, 0)
+        appeal = where(
+            lane_numbers() < goals.goal_count - start, appeal - where(distance > in_time, TOO_LATE, 0), NO_APPEAL
+        )
+        most = largest(appeal)
+        ties = appeal == most
+        while ties:
+            number = start + lowest_bit(ties)
+            ties &= ties - 1
+            best = max(best, ((most << HEX_BITS) + (goals.hex[number] ^ state.intent.noise) << GOAL_BITS) + number)
+        start += LANES
+    number = best & (1 << GOAL_BITS) - 1
+    goals.appeal[number] = max(goals.appeal[number] - state.players[state.side].weights.spread, LOWEST_APPEAL)
+    return goals.hex[number]

@@ -44,7 +44,7 @@ def begin_intent(state: State, tables: Tables, unit: Unit, origin: int) -> None:
     wariness = worth * weights.exposure * kind.frailty // USUAL_FRAILTY >> PERIL_SHIFT
     intent.wariness = min(wariness, MAX_WARINESS) * (state.turns_left > 0)
     is_shy = unit.leaving & (not unit.rearguard)
-    intent.closeness = -weights.evade if is_shy else weights.closeness
+    intent.closeness = weights.closeness - (weights.evade + weights.closeness) * (is_shy | (unit.load > 0))
     intent.flight = min(worth * weights.flight // USUAL_VALUE, MAX_FLIGHT_COST) * state.fires_again * (not is_shy)
     intent.most_lure = MAX_LURE * ((unit.role <= tables.last_captor) | (unit.load > 0))
 

@@ -1,7 +1,8 @@
 """Chooses where a ground unit's move ends, and the way there that the fewest guns can see."""
 
 from balancer.games.grav_armor.player.intent import favour
-from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, best_of, explain_ends, mark_shots, weigh_ends
+from balancer.games.grav_armor.player.prizes import mark_shots
+from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, best_of, explain_ends, weigh_ends
 from balancer.games.grav_armor.player.survey import BLOCKED, GUN, refresh_company
 from balancer.games.grav_armor.rules.presence import distances
 from balancer.games.grav_armor.state import FLIGHT, State, Unit

@@ -1,9 +1,7 @@
 """Scores the hexes in which a move could end, 32 at a time."""
 
-from balancer.games.grav_armor.parts import MAX_HIT_VALUE
-from balancer.games.grav_armor.player.survey import BARRED, CERTAIN, LOOT_SHIFT, risk_of, window
+from balancer.games.grav_armor.player.survey import BARRED, CERTAIN, risk_of, window
 from balancer.games.grav_armor.roster import HARM_SHIFT
-from balancer.games.grav_armor.rules.presence import distances
 from balancer.games.grav_armor.state import FLIGHT, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
@@ -14,7 +12,6 @@ from balancer.kernel.lanes import (
     bit_count,
     greater,
     high_product,
-    lane_numbers,
     largest,
     lesser,
     load,
@@ -30,8 +27,6 @@ from balancer.kernel.log import note_option
 
 LOSS_SHIFT = 14 - HARM_SHIFT
 """With a high product, makes a loss a quarter of the risk times the peril, for a unit that any hit destroys."""
-PRIZE_SHIFT = 1
-"""Prizes are kept doubled, since scaling by the chance of survival halves them."""
 SURVIVAL_SCALE = (1 << 15) // (CERTAIN + 1)
 MAX_PROGRESS = 40
 TAKE_OFF = 10
@@ -40,49 +35,6 @@ WORST = -32000
 BY_AIR = HEX_SLOTS
 """Added to the hex of an option that is a flight."""
 OPTIONS_EXPLAINED = 3
-VECTOR_SHIFT = LANES.bit_length() - 1
-
-
-@inlined
-def clear_prizes(state: State, first: int, end: int) -> None:
-    for start in range(first, end, LANES):
-        store(state.survey.prize, start, 0)
-
-
-@inlined
-def _shot_values(state: State, tables: Tables, hit_values: Lanes, base: int) -> Lanes:
-    lines = lesser(greater(hit_values, -MAX_HIT_VALUE), MAX_HIT_VALUE) + MAX_HIT_VALUE
-    return look_up(load(tables.hit_chances, 0), lines) * load(state.foes.loot, base) >> LOOT_SHIFT - PRIZE_SHIFT
-
-
-@inlined
-def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
-    """Make each hex's prize the best shot that a unit would have from it in the next phase."""
-    origin, foes, ground, prize = state.intent.origin, state.foes, tables.ground, state.survey.prize
-    weapon = tables.kinds[unit.kind].weapons[0]
-    spread = radius + weapon.range if origin < tables.grid.count else FAR
-    ew = unit.ew + ground.clearest * unit.airborne
-    first, end = window(tables, origin, radius)
-    clear_prizes(state, first, end)
-    for base in range(0, foes.count * state.fires_again, LANES):
-        targets = (distances(tables, foes, base, ground.origin_hex[origin]) <= spread) & (load(foes.loot, base) > 0)
-        targets &= (load(foes.veil, base) <= unit.ew) & (lane_numbers() < foes.count - base)
-        edge = look_up(load(weapon.attack, 0), load(foes.role, base)) + unit.ew - load(foes.guard, base)
-        store(state.far_shots, 0, _shot_values(state, tables, edge, base))
-        store(state.near_shots, 0, _shot_values(state, tables, edge + weapon.close, base))
-        while targets:
-            lane = lowest_bit(targets)
-            targets &= targets - 1
-            hex, far, near = foes.hex[base + lane], state.far_shots[lane], state.near_shots[lane]
-            beside, in_range = (
-                ground.within[hex, 1],
-                ground.within[hex, 1 if foes.sheltered[base + lane] else weapon.range],
-            )
-            in_sight = ground.clear[hex, min(ew - foes.veil[base + lane], ground.clearest)]
-            for vector in range(first >> VECTOR_SHIFT, end >> VECTOR_SHIFT):
-                best = load(prize, vector << VECTOR_SHIFT)
-                best = where(in_range[vector] & in_sight[vector], greater(best, far), best)
-                store(prize, vector << VECTOR_SHIFT, where(beside[vector], greater(best, near), best))
 
 
 @inlined

@@ -3,14 +3,12 @@
 from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
 from balancer.games.grav_armor.player.intent import aim_at, begin_intent, favour
+from balancer.games.grav_armor.player.prizes import PRIZE_SHIFT, mark_shots
 from balancer.games.grav_armor.player.scoring import (
     BY_AIR,
-    PRIZE_SHIFT,
     WORST,
     best_of,
-    clear_prizes,
     explain_ends,
-    mark_shots,
     weigh_ends,
 )
 from balancer.games.grav_armor.player.survey import refresh_company, window
@@ -86,7 +84,8 @@ def _keep_places(state: State, tables: Tables, ship: Unit) -> None:
 def _begin_flight(state: State, tables: Tables, unit: Unit, origin: int) -> None:
     begin_intent(state, tables, unit, origin)
     state.intent.closeness = state.intent.flight = 0
-    clear_prizes(state, 0, tables.grid.width)
+    for start in range(0, tables.grid.width, LANES):
+        store(state.survey.prize, start, 0)
 
 
 @compiled

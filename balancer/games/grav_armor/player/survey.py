@@ -95,9 +95,11 @@ def _list_foe(state: State, tables: Tables, unit: Unit, number: int) -> None:
     loot = worth_to(state, state.side, unit) * kind.harm[cover] * weights.shot >> HARM_SHIFT + WHOLE_SHIFT - LOOT_SHIFT
     foes.loot[number] = min(loot, MAX_LOOT) * (not unit.hidden)
     foes.veil[number] = -tables.ground.clearest if unit.airborne else state.veil[unit.hex]
-    foes.sheltered[number] = unit.sheltered & (state.city[unit.hex] != 0)
+    foes.exposed[number] = (unit.sheltered & (state.city[unit.hex] != 0)) - 1
     stake = tables.outlooks[unit.side].suspect_stake if unit.hidden else min(unit.stake, FULL_STAKE)
-    foes.appeal[number] = LOWEST_APPEAL if unit.airborne else weights.engage + (weights.hunt * stake >> STAKE_SHIFT)
+    is_port = kind.starfield & tables.outlooks[unit.side].withdraws
+    appeal = weights.engage + (weights.hunt * stake >> STAKE_SHIFT) + weights.take * is_port
+    foes.appeal[number] = LOWEST_APPEAL if unit.airborne else appeal
 
 
 @compiled

@@ -11,13 +11,15 @@ from balancer.games.grav_armor.state import Role, State, Tactic, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
-from balancer.kernel.forces import may_use
+from balancer.kernel.forces import may_use, random_hex
 from balancer.kernel.hexes import FAR
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.state import Fate
 
 BOARDING_SCALE = 8
 """A place in a ship is worth this many times the weight `boarding`."""
+HIDING_SCALE = 2
+"""A move that gives a unit away forgoes its ambush too, so it has to be worth this many times as much as a shot."""
 WALK = 2
 """Infantry walks a journey of up to this many turns."""
 
@@ -145,12 +147,20 @@ def _origin(tables: Tables, unit: Unit) -> int:
 
 
 @inlined
+def _viewpoint(state: State, tables: Tables, unit: Unit) -> int:
+    """The hex from which a unit judges how far its goals are: before it enters, any at which it might."""
+    if unit.hex != NOWHERE:
+        return unit.hex
+    return random_hex(tables, tables.groups[unit.group].zone, state.choices[state.side])
+
+
+@inlined
 def _choose_errand(state: State, tables: Tables, index: int, origin: int) -> tuple[int, int, int]:
     """Aim a unit. Returns the ship that it means to board or NOBODY, and a hex that it favours with its bonus."""
     unit, weights = state.units[index], state.players[state.side].weights
     fare_hex = NOWHERE if unit.ride == NOBODY else _collect(state, tables, index)
     begin_intent(state, tables, unit, origin)
-    ship, favoured, bonus = NOBODY, origin if unit.hidden else NOWHERE, weights.ambush
+    ship, favoured, bonus = NOBODY, origin if unit.hidden else NOWHERE, weights.ambush * HIDING_SCALE
     if fare_hex != NOWHERE:
         goal, slack = fare_hex, 0
         favoured, bonus = fare_hex if has_room(state, tables, unit.side, fare_hex) else NOWHERE, weights.boarding
@@ -166,7 +176,7 @@ def _choose_errand(state: State, tables: Tables, index: int, origin: int) -> tup
                 weights.boarding * BOARDING_SCALE,
             )
     else:
-        goal = choose_goal(state, tables, unit, tables.ground.origin_hex[origin], tables.kinds[unit.kind].pace)
+        goal = choose_goal(state, tables, unit, _viewpoint(state, tables, unit), tables.kinds[unit.kind].pace)
         slack = _slack(state, tables, unit, goal)
     aim_at(state, tables, unit, goal, slack)
     return ship, favoured, bonus

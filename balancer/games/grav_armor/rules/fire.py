@@ -32,12 +32,11 @@ def cover_of(state: State, unit: Unit) -> int:
 def detects(state: State, tables: Tables, firer: Unit, target: Unit, distance: int) -> bool:
     """G5: the sum along the line, with the target's hex and without the firer's, is no more than the firer's EW."""
     spare = firer.ew - state.veil[target.hex]
-    if firer.airborne | target.airborne:
-        return target.airborne | (spare >= 0)
-    if state.city_gap[firer.hex] + state.city_gap[target.hex] <= distance:  # a city may lie between
-        between = tables.ground.between[target.hex, firer.hex]
-        return between <= spare and sum_between(tables.grid, state.veil, firer.hex, target.hex) <= spare
-    return tables.ground.between[target.hex, firer.hex] <= spare
+    seen = tables.ground.between[tables.grid.count if firer.airborne else firer.hex, target.hex] <= spare
+    may_cross_city = state.city_gap[firer.hex] + state.city_gap[target.hex] <= distance
+    if seen * may_cross_city > firer.airborne + target.airborne:
+        return sum_between(tables.grid, state.veil, firer.hex, target.hex) <= spare
+    return seen | target.airborne
 
 
 @compiled
@@ -58,9 +57,9 @@ def is_sheltered(state: State, tables: Tables, target: Unit) -> bool:
 @inlined
 def may_fire(state: State, tables: Tables, firer: Unit, weapon: Weapon, target: Unit, distance: int) -> bool:
     """For a ready weapon, at an enemy who is on the map and not a passenger."""
-    if (distance > weapon.range) | target.hidden | (not detects(state, tables, firer, target, distance)):
+    if target.sheltered * state.city[target.hex] * (distance - 1) and is_sheltered(state, tables, target):
         return False
-    return not (target.sheltered and distance > 1 and is_sheltered(state, tables, target))
+    return (distance <= weapon.range) & (not target.hidden) & detects(state, tables, firer, target, distance)
 
 
 @inlined

@@ -5,7 +5,7 @@ from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, leave, units_of
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, lesser, load, store
+from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, lesser, load, lowest_bit, store
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, SIDES
 from balancer.kernel.log import note
 from balancer.kernel.state import Fate
@@ -81,6 +81,7 @@ def equip(state: State, tables: Tables, side: int) -> None:
     for start in range(0, state.mustered[side], LANES):
         store(lineup.q, start, ABSENT)
         store(lineup.r, start, 0)
+        store(lineup.hiding, start, 0)
         store(lineup.reach, start, NO_SHOT)
     for index in units_of(state, side):
         unit = state.units[index]
@@ -128,7 +129,7 @@ def is_gone(unit: Unit) -> bool:
 @compiled
 def hide(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
-    unit.hidden = True
+    unit.hidden, state.lineups[unit.side].hiding[slot_of(index)] = True, 1
     state.lineups[unit.side].hidden += 1
     if state.logging:
         note(state, tables, Own.HIDE, index)
@@ -143,7 +144,7 @@ def remove_dummy(state: State, tables: Tables, index: int) -> None:
 @compiled
 def spot(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
-    unit.hidden = False
+    unit.hidden, state.lineups[unit.side].hiding[slot_of(index)] = False, 0
     state.lineups[unit.side].hidden -= 1
     if state.logging:
         note(state, tables, Own.SPOT, index)
@@ -151,15 +152,25 @@ def spot(state: State, tables: Tables, index: int) -> None:
         remove_dummy(state, tables, index)
 
 
+@inlined
+def _is_watched(state: State, tables: Tables, unit: Unit) -> bool:
+    enemy = enemy_of(unit.side)
+    for start in range(0, state.mustered[enemy], LANES):
+        neighbours = distances(tables, state.lineups[enemy], start, unit.hex) <= 1
+        while neighbours:
+            if not state.units[enemy * MAX_SIDE_UNITS + start + lowest_bit(neighbours)].disrupted:
+                return True
+            neighbours &= neighbours - 1
+    return False
+
+
 @compiled
 def spot_adjacent(state: State, tables: Tables) -> None:
     """At the end of their own moving phase, hidden counters are spotted by any undisrupted enemy beside them."""
-    enemy = enemy_of(state.side)
-    for index in units_of(state, state.side):
-        unit = state.units[index]
-        if unit.hidden and count_near(state, tables, enemy, unit.hex, 1):
-            for other in units_of(state, enemy):
-                spotter = state.units[other]
-                if spotter.stands and not spotter.disrupted and tables.grid.distance[unit.hex, spotter.hex] <= 1:
-                    spot(state, tables, index)
-                    break
+    for start in range(0, state.mustered[state.side], LANES):
+        counters = load(state.lineups[state.side].hiding, start) != 0
+        while counters:
+            index = state.side * MAX_SIDE_UNITS + start + lowest_bit(counters)
+            counters &= counters - 1
+            if _is_watched(state, tables, state.units[index]):
+                spot(state, tables, index)
