@@ -8,12 +8,9 @@ In both, reference counting is off, so nothing can be allocated; an index is nev
 checked; and integer arguments arrive as int64.
 """
 
-import ctypes
 import functools
-import gc
 import inspect
 import logging
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -28,9 +25,6 @@ from balancer.kernel.machine_code import MachineCode
 F = TypeVar("F", bound=Callable[..., Any])
 
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-_translators: list[Any] = []
-"""For each `compiled` function, the cache of its translations."""
 
 
 def _unsigned(index: Any) -> Any:
@@ -60,6 +54,12 @@ class _UnsignedIndices(compiler_machinery.FunctionPass):
 class _Part(codegen.JITCodeLibrary):
     """Code that is only ever linked into an entry."""
 
+    callees: tuple[Any, ...] = ()
+
+    def add_linking_library(self, library: Any) -> None:
+        """Left to the entry, or every part would hold a copy of all the code beneath it."""
+        self.callees += (library,)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -69,6 +69,20 @@ class _Part(codegen.JITCodeLibrary):
 
 class _Program(codegen.JITCodeLibrary):
     """An entry with its parts. Making them private lets LLVM inline freely, and keeps two games' symbols apart."""
+
+    def finalize(self) -> None:
+        """Callers are linked before their callees, since the linker drops what nothing yet refers to."""
+        reached: dict[Any, None] = {}
+
+        def visit(libraries: Any) -> None:
+            for library in libraries:
+                if library not in reached:
+                    visit(getattr(library, "callees", ()))
+                    reached[library] = None
+
+        visit(self._linking_libraries)
+        self._linking_libraries[:] = reversed(reached)
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
@@ -120,8 +134,6 @@ def _register(function: F, *, inline: bool) -> F:
             # numba would take its own error for a mismatch of types, and try again at every level of the calls.
             raise TypeError(f"cannot compile {function.__qualname__}: {error}") from None
 
-    _translators.append(translate)
-
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         part = translate(signature.args)
         context.add_linking_libs([part.library])
@@ -150,22 +162,10 @@ def inlined(function: F) -> F:
     return _register(function, inline=True)
 
 
-class _TidyMachineCode(MachineCode):
-    def save_overload(self, sig: Any, result: Any) -> None:
-        """An entry has just been compiled. Its parts take up some 70 MB, which the rest of a first run needs."""
-        super().save_overload(sig, result)
-        result.library._linking_libraries.clear()
-        for translate in _translators:
-            translate.cache_clear()
-        gc.collect()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)  # glibc would keep it for the compiler's thread, which has ended.
-
-
 def entry(function: F) -> F:
     """Compile a function for Python to call without the GIL, and keep the machine code on disk."""
     dispatcher = _dispatcher(function)
-    dispatcher._cache = _TidyMachineCode(function)
+    dispatcher._cache = MachineCode(function)
     return cast(F, dispatcher)
 
 
