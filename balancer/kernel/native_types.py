@@ -1,5 +1,6 @@
 """Teaches numba `Code` enumerations and `Bundle`s."""
 
+import functools
 from typing import Any
 
 import numba
@@ -12,6 +13,7 @@ from numba.core.typing import templates
 from balancer.kernel.records import Bundle, CodeType
 
 WORD = ir.IntType(64)
+_type_of_dtype = functools.cache(numba.from_dtype)
 
 
 class _CodeClass(types.IntEnumClass):
@@ -47,7 +49,7 @@ def _type_of_field(name: str, value: Any) -> Any:
     if isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise TypeError(f"the array {name} of a bundle must be in C order")
-        return types.Array(numba.from_dtype(value.dtype), value.ndim, "C")
+        return types.Array(_type_of_dtype(value.dtype), value.ndim, "C")
     if isinstance(value, Bundle):
         return numba.typeof(value)
     return types.boolean if isinstance(value, bool | np.bool_) else types.int64

@@ -105,6 +105,10 @@ class Bundle:
     def address(self) -> int:
         return int(self.words.ctypes.data)
 
+    @functools.cached_property
+    def nbytes(self) -> int:
+        return sum(getattr(value, "nbytes", 0) for value in self.contents().values())
+
     def contents(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(typing.cast(Any, self))}
 

@@ -22,7 +22,8 @@ from balancer.simulate.players import Lineup, dealt, seated
 
 SHARED_RULES = ("scenario/*.py", "games/common.py", "games/*_tables.py", "simulate/engine.py", "simulate/players.py")
 """The code outside the kernel and a game's own folder that decides what the kernel is given."""
-TABLES_KEPT = 4
+TABLE_BYTES_KEPT = 120_000_000
+TABLES_KEPT = 32
 _tables: OrderedDict[str, Any] = OrderedDict()
 _preparing = threading.Lock()
 
@@ -42,6 +43,10 @@ def rules_digest(game: Game) -> str:
     return hashlib.sha256(f"{source_digest(game.folder)}{_SHARED_DIGEST}".encode()).hexdigest()[:16]
 
 
+def _bytes_kept() -> int:
+    return sum(tables.nbytes for tables in _tables.values())
+
+
 def tables_for(scenario: Scenario) -> Any:
     """A scenario's tables. Each process builds them once and keeps the latest few."""
     if not isinstance(scenario.spec, Game(scenario.game).spec):
@@ -49,7 +54,7 @@ def tables_for(scenario: Scenario) -> Any:
     with _preparing:
         key = scenario.fingerprint
         _tables[key] = _tables.pop(key, None) or Game(scenario.game).module("tables").prepare(scenario)
-        while len(_tables) > TABLES_KEPT:
+        while len(_tables) > TABLES_KEPT or (len(_tables) > 2 and _bytes_kept() > TABLE_BYTES_KEPT):
             _tables.popitem(last=False)
         return _tables[key]
 
