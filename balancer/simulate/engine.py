@@ -62,7 +62,7 @@ def tables_for(scenario: Scenario) -> Any:
 @functools.cache
 def _entry(game: Game) -> Any:
     play = game.module("play").play
-    announce(play, f"Compiling the rules of {game.title}. This happens once, and takes under a minute.")
+    announce(play, f"Compiling the rules of {game.title} (this happens once, and takes under a minute).")
     return play
 
 
