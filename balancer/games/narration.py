@@ -44,6 +44,11 @@ class Narrator:
         return None if hex == NOWHERE else self.scenario.board.label(hex)
 
     @staticmethod
+    def attributed(log: np.ndarray) -> np.ndarray:
+        """The log with a `unit` and its `side` in every attack, for a game that logs its firers apart."""
+        return log
+
+    @staticmethod
     def damaged(log: np.ndarray) -> np.ndarray:
         """For each event, the unit that it damages short of destroying it, or NOBODY. Reports count these."""
         return np.where(log["what"] == Happened.CHANGE, log["unit"], NOBODY)

@@ -22,8 +22,6 @@ WIDTH = 5.2
 """Inches. At this width a chart's text can still be read on a phone."""
 TEXT_SIZE = 9.5
 DPI = 130
-NEARLY_WHITE = 252
-"""A palette averages white with its neighbours, which would leave a grey box on the page."""
 FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -96,9 +94,7 @@ def picture_bytes(figure: Figure, suffix: str, *, trimmed: bool = True) -> bytes
     if suffix == ".png":
         # A palette makes the file a third of the size.
         image, stream = Image.open(stream).convert("RGB"), io.BytesIO()
-        image = image.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-        image.putpalette([255 if part >= NEARLY_WHITE else part for part in image.getpalette() or []])
-        image.save(stream, "png")
+        image.quantize(dither=Image.Dither.NONE).save(stream, "png")
     return stream.getvalue()
 
 

@@ -45,7 +45,7 @@ def map_axes(board: Board, ax: Axes | None, hex_inches: float) -> tuple[Axes, fl
 def fitted_hex(board: Board, inches: float = 6.4) -> float:
     """The size of hex at which the map is this wide, or less if it would then be very tall."""
     _, _, width, height = shapes.frame(board)
-    return min(inches / width, 1.25 * inches / height)
+    return min(inches / width, 1.15 * inches / height)
 
 
 def _shaded(colours: np.ndarray, board: Board, heights: np.ndarray) -> np.ndarray:
@@ -98,7 +98,7 @@ def draw_ground(ax: Axes, scenario: Scenario, hex_points: float, *, faded: bool 
 def _write(ax: Axes, board: Board, texts: list[str], drop: float, size: float) -> None:
     """A text in each hex, light where the ground is dark."""
     palette = np.array([to_rgb(look.colour) for look in board.style.terrain.values()])
-    is_dark = _shaded(palette[board.terrain], board, board.height) @ LUMINANCE < 0.45
+    is_dark = _shaded(palette[board.terrain], board, board.height) @ LUMINANCE < 0.5
     for chosen, colour in ((is_dark, "white"), (~is_dark, INK)):
         path = shapes.lettering(
             itertools.compress(texts, chosen), np.add(shapes.centres(board)[chosen], (0, drop)), size

@@ -40,6 +40,10 @@ def introduction(replay: Replay) -> str:
     return f"Game {replay.game} of seed {replay.seed}: {players}."
 
 
+def result_line(replay: Replay) -> str:
+    return f"Result after {replay.turns} turns: {replay.level}."
+
+
 def story(replay: Replay) -> str:
     lines = [heading(replay.scenario), introduction(replay), f"{provenance_line(replay.scenario)}."]
-    return "\n".join([*lines, *lines_of(replay.events), "", f"Result after {replay.turns} turns: {replay.level}."])
+    return "\n".join([*lines, *lines_of(replay.events), "", result_line(replay)])

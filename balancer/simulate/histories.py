@@ -97,7 +97,7 @@ class Reader:
             points=_latest((turns, SIDES), points, points["side"], points["amount"], 0) / POINT,
             held=(holders[..., None] == np.arange(SIDES)).sum(axis=1),
             signs=self._signs(log[log["unit"] != NOBODY], turns),
-            combat=self._combat(log, entry_of),
+            combat=self._combat(self.narrator.attributed(log), entry_of),
         )
 
     def _add_places(self, log: np.ndarray) -> None:

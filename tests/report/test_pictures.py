@@ -59,6 +59,7 @@ def subjects(hostile, hostile_report):
     vary = {"sides.red.forces.gunner": "1..6"}
     return [
         (plots.board, hostile),
+        (plots.hex_values, hostile, hostile.board.row, HOSTILE),
         *((plot, report.results) for plot in (plots.levels, plots.lengths)),
         *((plot, report) for plot in (plots.sensitivity, plots.skill_matrix, plots.decided, plots.attrition)),
         *((plot, report, "red") for plot in (plots.starts, plots.movement)),

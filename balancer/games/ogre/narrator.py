@@ -2,12 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from balancer.games import narration
 from balancer.games.narration import Told
 from balancer.games.ogre.ground import Built, Ground, Hazard
 from balancer.games.ogre.schema import ODDS, Spec
 from balancer.games.ogre.state import TREADS, Own, Result, Stage
 from balancer.kernel.limits import NOBODY
+from balancer.kernel.state import Happened
 from balancer.scenario.scenario import Scenario
 
 LETTERS = {Result.NO_EFFECT: "NE", Result.DISABLED: "D", Result.DESTROYED: "X"}
@@ -32,6 +35,19 @@ class Narrator(narration.Narrator):
         self.volley: list[tuple[Told, str]] = []
         self.sheets: dict[int, dict[str, int]] = {}
         """Each Ogre's record sheet."""
+
+    @staticmethod
+    def attributed(log: np.ndarray) -> np.ndarray:
+        """Combined fire goes to the last unit that joined it."""
+        log, rolls = log.copy(), np.isin(log["what"], (Happened.ATTACK, Own.SPILLOVER))
+        last_fire = np.maximum.accumulate((log["what"] == Own.FIRE) * np.arange(len(log)))
+        for field in ("unit", "side"):
+            log[field][rolls] = log[field][last_fire[rolls]]
+        return log
+
+    @staticmethod
+    def damaged(log: np.ndarray) -> np.ndarray:
+        return np.where(np.isin(log["what"], (Own.DISABLE, Own.DAMAGE)), log["unit"], NOBODY)
 
     def _part(self, unit: int, part: int) -> str | None:
         if unit not in self.sheets:

@@ -4,7 +4,7 @@ from balancer.report.maps import draw_map as board
 from balancer.report.plots.changes import comparison, fixes, sweep, worth
 from balancer.report.plots.doubts import scores, sensitivity, skill_matrix
 from balancer.report.plots.games import attrition, decided, lengths, levels
-from balancer.report.plots.ground import movement, starts
+from balancer.report.plots.ground import hex_values, movement, starts
 
 __all__ = [
     "attrition",
@@ -12,6 +12,7 @@ __all__ = [
     "comparison",
     "decided",
     "fixes",
+    "hex_values",
     "lengths",
     "levels",
     "movement",

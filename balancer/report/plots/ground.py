@@ -8,11 +8,13 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from numpy.typing import ArrayLike
 
 from balancer.report import hex_shapes as shapes
-from balancer.report.canvas import INK, colour_of
+from balancer.report.canvas import INK, TEXT_SIZE, colour_of, figure_of, plain
 from balancer.report.maps import Key, draw_ground, fitted_hex, key_below, map_axes
 from balancer.scenario.errors import InputError, unknown
+from balancer.scenario.scenario import Scenario
 from balancer.simulate.histories import PLACES
 
 if TYPE_CHECKING:
@@ -63,4 +65,18 @@ def movement(report: "Report", side: str, ax: Axes | None = None) -> Axes:
         ax.scatter(*spots.T, s=size**2 * losses[losses > 0] / losses.max(), color=INK, lw=0, zorder=4)  # type: ignore[misc]
         key.append((Line2D([], [], ls="", marker="o", ms=size, mew=0, color=INK), f"{losses.max():.2g} lost a game"))
     key_below(ax, key)
+    return ax
+
+
+def hex_values(scenario: Scenario, values: ArrayLike, label: str = "", ax: Axes | None = None) -> Axes:
+    """Any number for each hex, in the order of `scenario.board`. NaN leaves the ground showing."""
+    board = scenario.board
+    if np.shape(values) != (len(board),):
+        raise InputError(f"values: give one for each of the {len(board):,} hexes, not the shape {np.shape(values)}.")
+    ax, hex_points = map_axes(board, ax, fitted_hex(board, INCHES))
+    draw_ground(ax, scenario, hex_points, faded=True)
+    cells = PolyCollection(list(shapes.hexagons(board)), array=np.asarray(values, float), cmap="YlGnBu", lw=0)
+    scale = figure_of(ax).colorbar(ax.add_collection(cells), ax.inset_axes((0.1, -0.05, 0.8, 0.025)), location="bottom")
+    scale.set_label(plain(label), fontsize=TEXT_SIZE)
+    scale.ax.tick_params(labelsize=TEXT_SIZE)
     return ax

@@ -99,10 +99,10 @@
     if (unit.status) add(counter, "circle", { class: "badge", cx: 36, cy: -33, r: 11 });
   }
 
-  function drawCounters(layer, game, events) {
-    const acting = new Set(game.turn ? events.flatMap((it) => (it.event === "points" ? [] : [it.unit, it.target])) : []);
+  function drawCounters(layer, game, { events, actor }) {
+    const acting = new Set(game.turn ? events.flatMap((it) => [it.unit, it.target]) : []);
     const stacks = new Map();
-    const units = [...game.units.values()].sort((a, b) => acting.has(a.unit) - acting.has(b.unit));
+    const units = [...game.units.values()].reverse().sort((a, b) => acting.has(a.unit) - acting.has(b.unit));
     for (const unit of units) {
       if (unit.hex && (unit.fate === "playing" || (acting.has(unit.unit) && unit.fate !== "merged"))) {
         stacks.set(unit.hex, [...(stacks.get(unit.hex) ?? []), unit]);
@@ -111,7 +111,7 @@
     for (const [hex, stack] of stacks) {
       stack.forEach((unit, place) => {
         const shift = (place - (stack.length - 1) / 2) * Math.min(18, 44 / stack.length);
-        const classes = unit.fate !== "playing" ? "gone" : events[0]?.unit === unit.unit && game.turn ? "acting" : "";
+        const classes = unit.fate !== "playing" ? "gone" : unit.unit === actor ? "acting" : "";
         drawCounter(layer, unit, spots.get(hex).map((centre) => centre + shift), classes);
       });
     }
@@ -130,12 +130,19 @@
     }
     for (const [hex, words] of game.marks) {
       const [x, y] = spots.get(hex) ?? [];
-      if (x !== undefined) add(layer, "text", { class: "mark", x, y: y + 22 }, words);
+      if (x === undefined) continue;
+      words.split(" ").forEach((word, row) => add(layer, "text", { class: "mark", x, y: y + 2 + 23 * row }, word));
     }
     for (const trail of game.trails) {
       const classes = `trail ${sideClass(trail.side)} ${trail.step < view.index ? "old" : ""}`;
       add(layer, "path", { class: classes, d: line(trail.hexes.map((hex) => spots.get(hex))) });
     }
+  }
+
+  function drawFire(layer, from, to) {
+    const length = from ? Math.hypot(to[0] - from[0], to[1] - from[1]) : 0;
+    const along = (distance) => from.map((start, axis) => start + ((to[axis] - start) * distance) / length);
+    if (length) add(layer, "path", { class: "fire", d: line([along(34), along(length - 58)]) });
   }
 
   function drawAction(layer, game, events) {
@@ -148,9 +155,8 @@
         add(layer, "path", { class: "kill", d: cross(from, 34) });
       } else if (to && (event.event === "attack" || "roll" in event)) {
         add(layer, "path", { class: "ring", d: ring(to, 58) });
-        const length = from ? Math.hypot(to[0] - from[0], to[1] - from[1]) : 0;
-        const along = (distance) => from.map((start, axis) => start + ((to[axis] - start) * distance) / length);
-        if (length) add(layer, "path", { class: "fire", d: line([along(34), along(length - 58)]) });
+        const firers = new Set((event.attackers ?? [event]).map((it) => it.unit));
+        firers.forEach((firer) => drawFire(layer, spots.get(game.units.get(firer)?.hex), to));
       }
     }
   }
@@ -177,6 +183,7 @@
     for (const event of step.events.filter((it) => it.modifiers)) {
       const figures = add(now, "p", { class: "figures" });
       for (const [name, number] of Object.entries(event.modifiers)) add(figures, "span", {}, `${name} ${number}`);
+      if (event.odds) add(figures, "span", {}, event.odds);
       if (event.roll) add(figures, "span", { class: "outcome" }, `roll ${event.roll}`);
       if (event.result) add(figures, "span", { class: "outcome" }, event.result);
     }
@@ -208,7 +215,7 @@
     const [game, step, layer] = [position(), view.steps[view.index], find(".action")];
     layer.replaceChildren();
     drawTraces(layer, game);
-    drawCounters(layer, game, step.events);
+    drawCounters(layer, game, step);
     drawAction(layer, game, step.events);
     aimView(game, step.events);
     const mover = data.sides.find((side) => side.name === game.side);
