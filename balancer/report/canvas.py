@@ -78,7 +78,7 @@ def legend_above(ax: Axes, handles: list[Any], labels: list[str], columns: int =
     texts = [plain(label, 26) for label in labels]
     ax.legend(
         handles, texts, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False, fontsize=TEXT_SIZE,
-        borderaxespad=0.2, borderpad=0, handlelength=1.4, columnspacing=1.2,
+        borderaxespad=0.5, borderpad=0, handlelength=1.4, columnspacing=1.2,
     )  # fmt: skip
 
 

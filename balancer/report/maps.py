@@ -53,6 +53,12 @@ def _shaded(colours: np.ndarray, board: Board, heights: np.ndarray) -> np.ndarra
     return colours * (1 - HIGHEST_SHADE * (heights - low) / max(high - low, 1))[:, None]
 
 
+def _fills(board: Board) -> np.ndarray:
+    """[hex, rgb]"""
+    palette = np.array([to_rgb(look.colour) for look in board.style.terrain.values()])
+    return _shaded(palette[board.terrain], board, board.height)
+
+
 def _faded(colours: Any) -> np.ndarray:
     """In pale grey, so that what is drawn on top has the only colour."""
     return np.multiply.outer(1 - 0.45 * (1 - np.asarray(colours) @ LUMINANCE), np.ones(3))
@@ -72,8 +78,7 @@ def _ground_key(scenario: Scenario) -> Key:
 def draw_ground(ax: Axes, scenario: Scenario, hex_points: float, *, faded: bool = False) -> Key:
     """Terrain, heights, lines and hexsides."""
     board = scenario.board
-    palette = np.array([to_rgb(look.colour) for look in board.style.terrain.values()])
-    fills = _shaded(palette[board.terrain], board, board.height)
+    fills = _fills(board)
     edges: dict[str, Any] = {"edgecolors": (0, 0, 0, 0.08 if faded else 0.16), "linewidths": hex_points / 50}
     ax.add_collection(PolyCollection(list(shapes.hexagons(board)), fc=_faded(fills) if faded else fills, **edges))
     key = _ground_key(scenario)
@@ -95,23 +100,21 @@ def draw_ground(ax: Axes, scenario: Scenario, hex_points: float, *, faded: bool 
     return key
 
 
-def _write(ax: Axes, board: Board, texts: list[str], drop: float, size: float) -> None:
-    """A text in each hex, light where the ground is dark."""
-    palette = np.array([to_rgb(look.colour) for look in board.style.terrain.values()])
-    is_dark = _shaded(palette[board.terrain], board, board.height) @ LUMINANCE < 0.5
-    for chosen, colour in ((is_dark, "white"), (~is_dark, INK)):
-        path = shapes.lettering(
-            itertools.compress(texts, chosen), np.add(shapes.centres(board)[chosen], (0, drop)), size
-        )
-        ax.add_collection(PathCollection([path], fc=colour, lw=0, zorder=5), autolim=False)
-
-
-def draw_numbers(ax: Axes, board: Board) -> None:
-    """Each hex's number, and below it what its cell in a map file says."""
+def draw_numbers(ax: Axes, board: Board, hex_points: float) -> None:
+    """Each hex's number, and below it its cell in a map file. A rim of the ground's colour parts them from roads."""
     letters = ["", *(look.letter for look in list(board.style.terrain.values())[1:])]
     levels = board.height.astype(str) if board.style.heights else [""] * len(board)
-    _write(ax, board, [board.label(hex) for hex in range(len(board))], -0.15, 0.215)
-    _write(ax, board, [level + letters[it] for level, it in zip(levels, board.terrain, strict=True)], 0.17, 0.2)
+    cells = [level + letters[terrain] for level, terrain in zip(levels, board.terrain, strict=True)]
+    fills, spots = _fills(board), shapes.centres(board)
+    for fill in np.unique(fills, axis=0):
+        (hexes,) = (fills == fill).all(axis=1).nonzero()
+        paths = [
+            shapes.lettering(map(board.label, hexes), np.add(spots[hexes], (0, -0.15)), 0.215),
+            shapes.lettering((cells[hex] for hex in hexes), np.add(spots[hexes], (0, 0.17)), 0.2),
+        ]
+        ink = INK if fill @ LUMINANCE > 0.5 else "white"
+        ax.add_collection(PathCollection(paths, color=fill, lw=hex_points / 14, zorder=2.5), autolim=False)
+        ax.add_collection(PathCollection(paths, fc=ink, lw=0, zorder=5), autolim=False)
 
 
 def _areas(scenario: Scenario) -> dict[str, tuple[list[str], str]]:
@@ -121,8 +124,10 @@ def _areas(scenario: Scenario) -> dict[str, tuple[list[str], str]]:
     shown += [zone.in_ + zone.not_in + zone.near for zone in spec.zones.values()]
     for _, side, _, group in spec.all_groups():
         shown += [group.set_up, group.enter]
-        if group.set_up and (group.budget or any(group.forces.values())):
-            areas[f"{scenario.side_title(side)} set-up: {', '.join(group.set_up)}"] = group.set_up, side
+        if group.budget or any(group.forces.values()):
+            zones = [[name] for name in group.set_up if name in spec.zones]
+            for place in filter(None, [*zones, [name for name in group.set_up if name not in spec.zones]]):
+                areas[f"{scenario.side_title(side)} set-up: {', '.join(place)}"] = place, side
     named = set(itertools.chain(*shown))
     return areas | {f"zone {name}": ([name], "") for name in spec.zones if name not in named}
 
@@ -203,6 +208,6 @@ def draw_map(scenario: Scenario, ax: Axes | None = None, *, numbered: bool = Tru
     for layer in (_draw_areas, _draw_doors, _draw_objectives, _draw_pins):
         key += layer(ax, scenario, hex_points)
     if numbered:
-        draw_numbers(ax, board)
+        draw_numbers(ax, board, hex_points)
     key_below(ax, key)
     return ax

@@ -17,7 +17,7 @@ SECTIONS = (verdict.fairness, verdict.trust, play.quality, play.causes, advice.c
 
 def report_page(report: Report) -> Page:
     scenario = report.scenario
-    subtitle = f"A balance report on {scenario.label}, for {Game(scenario.game).title}."
+    subtitle = f"{Game(scenario.game).title} · a balance report on {scenario.label}"
     return Page(title_of(scenario), subtitle, [block for section in SECTIONS for block in section(report)])
 
 

@@ -18,12 +18,12 @@ from balancer.studies.sensitivity import ladder_of
 
 PURCHASES_SHOWN = 4
 UNIT_COLUMNS = {
-    "fielded": "Fielded",
+    "fielded": "Field\N{SOFT HYPHEN}ed",
     "destroyed": "Lost",
     "damaged": "Dam\N{SOFT HYPHEN}aged",
-    "exited": "Exited",
+    "exited": "Ex\N{SOFT HYPHEN}ited",
     "survivors": "Left in a win",
-    "attacks": "Attacks",
+    "attacks": "At\N{SOFT HYPHEN}tacks",
     "hits": "Hits",
     "kills": "Kills",
 }
@@ -72,7 +72,7 @@ def quality(report: Report) -> Iterator[Block]:
         pictures.append(Picture("decided", "When they are decided.", partial(plots.decided, report)))
     yield Gallery(pictures)
     yield Text(
-        f"After each turn of {len(report.histories.games):,} games, the result was forecast from losses, points and "
+        f"In {len(report.histories.games):,} games the result was forecast after each turn, from losses, points and "
         f"positions. A game is decided once its winner's forecast stays above {DECIDED:.0%}. He has come from behind "
         f"if it was ever below {BEHIND:.0%}, which includes an underdog who starts there.",
         "note",
@@ -98,7 +98,8 @@ def _purchases(report: Report) -> Iterator[Block]:
     for side, found in bought.items():
         rows = [
             [
-                listing(f"{count} {scenario.unit_title(kind)}" for kind, count in it.units.items()) or "nothing",
+                listing(f"{count}\N{NBSP}×\N{NBSP}{scenario.unit_title(kind)}" for kind, count in it.units.items())
+                or "nothing",
                 percent(it.share),
                 with_interval(it.score),
             ]
