@@ -91,7 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenario", nargs="?", help="try real games of this scenario against its changed self")
     parser.add_argument("--set", action="append")
-    parser.add_argument("--trials", type=int, default=4000)
+    parser.add_argument("--trials", type=int, default=20_000)
     parser.add_argument("--precision", type=float, default=5)
     given = parser.parse_args()
     if given.scenario:

@@ -9,6 +9,7 @@ import typer
 import balancer
 from balancer.cli import shared
 from balancer.cli.shared import Force, Json, Set, say, say_json
+from balancer.scenario.json_text import laid_out
 
 app = typer.Typer()
 
@@ -35,7 +36,8 @@ def schema(
     game: Annotated[str, typer.Argument(metavar="GAME", help='A game, or "map" for map files.')], as_json: Json = False
 ) -> None:
     """Print the JSON Schema by which editors complete a file's keys."""
-    say(json.dumps(balancer.json_schema(game), indent=None if as_json else 1))
+    keys = balancer.json_schema(game)
+    say(json.dumps(keys) if as_json else laid_out(keys))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

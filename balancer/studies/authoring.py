@@ -1,7 +1,6 @@
 """Writes scenario files: a commented copy to start from, and a variant that holds only a fix."""
 
 import functools
-import json
 import os
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ import tomlkit
 from balancer.games import Game, load
 from balancer.scenario.errors import InputError
 from balancer.scenario.files import seen_from, shipped_maps, write_text
+from balancer.scenario.json_text import laid_out
 from balancer.scenario.layers import Layer, author_of, change_layer, changes_between, merged, stacked
 from balancer.scenario.loading import GENERATED
 from balancer.scenario.model import Model
@@ -154,7 +154,7 @@ def new(file: str | Path, scenario: Named, *, copy_map: bool = False, overwrite:
         _check_free(copy, overwrite)
         texts[copy] = _map_text(scenario)
     for name in (scenario.game, *[MAP] * copy_map):
-        texts[file.with_name(f"{name}.schema.json")] = json.dumps(json_schema(name), indent=1) + "\n"
+        texts[file.with_name(f"{name}.schema.json")] = laid_out(json_schema(name)) + "\n"
     for path, text in texts.items():
         write_text(path, text)
     return list(texts)

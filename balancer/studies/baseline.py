@@ -16,6 +16,7 @@ from balancer.kernel.cache import source_digest
 from balancer.scenario.board import Board
 from balancer.scenario.errors import BadKey, InputError
 from balancer.scenario.files import write_text
+from balancer.scenario.json_text import laid_out
 from balancer.scenario.layers import leaves
 from balancer.scenario.model import Model, about, validated
 from balancer.scenario.scenario import Scenario
@@ -27,8 +28,6 @@ from balancer.studies.training.files import beside, read_players
 from balancer.studies.training.veterans import regulars
 
 FORMAT = 1
-LINE = 200
-"""A table or a list that fits in this many characters is written on one line."""
 SHARED_CODE = ("games/*.py", "scenario/*.py", "simulate/engine.py", "simulate/players.py")
 """What play depends on, beyond the kernel and the game's own folder."""
 HEXES_NAMED = 8
@@ -167,22 +166,9 @@ def data_changes(entry: Entry, scenario: Scenario) -> list[dict[str, Any]]:
     return changes
 
 
-def _laid_out(value: Any, indent: str = "") -> str:
-    """JSON in which a change touches few lines, and short ones."""
-    line, inner = json.dumps(value, ensure_ascii=False), indent + " "
-    if len(line) <= LINE or not isinstance(value, dict | list):
-        return line
-    if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _laid_out(it, inner) for it in value) + f"\n{indent}]"
-    if all(type(it) is int for it in value.values()):
-        return line
-    entries = (f"{inner}{json.dumps(key, ensure_ascii=False)}: {_laid_out(it, inner)}" for key, it in value.items())
-    return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
-
-
 def write_baseline(path: Path, entries: dict[str, Entry], all_shipped: bool) -> None:
     scenarios = {name: entry.as_written() for name, entry in sorted(entries.items())}
-    write_text(path, _laid_out({"format": FORMAT, "all-shipped": all_shipped, "scenarios": scenarios}) + "\n")
+    write_text(path, laid_out({"format": FORMAT, "all-shipped": all_shipped, "scenarios": scenarios}) + "\n")
 
 
 def read_baseline(path: Path) -> Baseline:
