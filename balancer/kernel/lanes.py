@@ -226,3 +226,16 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 def bit_count(typing: Any, bits: Any) -> Any:
     """How many bits of an integer are set."""
     return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def prefetch(typing: Any, row: Any, index: Any) -> Any:
+    """Start fetching the cache line of `row[index]`, which is needed soon. Any index is safe, and nothing waits."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = builder.gep(context.make_array(row)(context, builder, values[0]).data, [values[1]])
+        for_reading, keep_nearest, is_data = I32(0), I32(3), I32(1)
+        address = builder.bitcast(place, ir.IntType(8).as_pointer())
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_nearest, is_data)
+
+    return types.void(row, types.int64), generate

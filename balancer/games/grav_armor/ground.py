@@ -18,7 +18,7 @@ WHOLE_MOVE = MAX_MOVE + 1
 """The cost "all": nobody can pay it, so only a move of one hex gets in (G15)."""
 OFF_MAP = 1024
 BLOCK = 8
-"""The vectors of a row of bits that are read at once, so that the rows need a margin."""
+"""The vectors of a row of bits that are read at once, so that the last row needs a margin."""
 
 
 class Window(Record):
@@ -47,11 +47,11 @@ class Ground(Bundle):
     through: np.ndarray
     """[way, origin, hex] The least cost of the hexes passed on the way there, with no cities; 0 for one step."""
     windows: Array[Window]
-    """[origin, radius]"""
-    within: np.ndarray
-    """[range, hex, vector] A bit for each hex that is no further."""
-    clear: np.ndarray
-    """[sum, hex, vector] A bit for each hex to which `between` is no more; all of them for the sum `clearest`."""
+    """[radius, origin]"""
+    sights: np.ndarray
+    """[hex, level, vector], flattened. A bit for each hex within range 1, 2 and so on to `reach`; then for each to
+    which `between` is at most 0, 1 and so on to `clearest`, which takes in all."""
+    reach: int
     clearest: int
     """More than any unit's EW."""
 
@@ -96,13 +96,18 @@ def _windows(rows: np.ndarray, spans: np.ndarray) -> Any:
     windows = np.zeros((len(spans), len(radii)), Window.dtype)
     windows["first"] = np.searchsorted(rows, spans[:, :1] - radii) & -LANES
     windows["end"] = np.searchsorted(rows, spans[:, 1:] + radii, side="right") + LANES - 1 & -LANES
-    return windows
+    return np.ascontiguousarray(windows.T)
 
 
-def _at_most(table: np.ndarray, limits: list[int]) -> np.ndarray:
-    """[limit, hex, vector]"""
-    bits = np.array([np.packbits(table <= limit, axis=1, bitorder="little").view("<i4") for limit in limits])
-    return np.pad(bits, [(0, 0), (0, 0), (0, BLOCK - 1)])
+def _at_most(table: np.ndarray, limit: int) -> np.ndarray:
+    """[hex, vector]"""
+    return np.packbits(table <= limit, axis=1, bitorder="little").view("<i4")
+
+
+def _sights(grid: Grid, between: np.ndarray, reach: int, ew: int) -> np.ndarray:
+    ranges = [_at_most(grid.distance, limit) for limit in range(1, reach + 1)]
+    sums = [_at_most(between[:-1], limit) for limit in (*range(ew + 1), FAR)]
+    return np.append(np.stack(ranges + sums, axis=1), np.zeros(BLOCK, np.int32))
 
 
 def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways: set[int]) -> Ground:
@@ -141,7 +146,7 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways:
         windows=_windows(
             rows, np.array([*np.stack([rows, rows], axis=1), *(rows[hexes[[0, -1]]] for hexes in members)])
         ),
-        within=_at_most(grid.distance, [*range(reach + 1)]),
-        clear=_at_most(between, [*range(ew + 1), FAR]),
+        sights=_sights(grid, between, reach, ew),
+        reach=reach,
         clearest=ew + 1,
     )

@@ -50,15 +50,22 @@ def begin_intent(state: State, tables: Tables, unit: Unit, origin: int) -> None:
 
 
 @inlined
+def journey(tables: Tables, way: int, origin: int, goal: int) -> int:
+    """The cost is the same both ways, and a goal's row is the likelier to be in the cache."""
+    row, column = (goal, origin) if origin < tables.grid.count else (origin, goal)
+    return tables.ground.through[way, row, column]
+
+
+@inlined
 def aim_at(state: State, tables: Tables, unit: Unit, goal: int, slack: int) -> None:
     """Pull a unit toward a hex, the harder the less time there is."""
     intent, weights, kind = state.intent, state.players[state.side].weights, tables.kinds[unit.kind]
     unit.goal = goal
     if goal == NOWHERE:
         return
-    way, here = kind.way, tables.ground.through[kind.way, intent.origin, goal]
+    way, here = kind.way, journey(tables, kind.way, intent.origin, goal)
     if here >= FAR // 2:  # the table's costs give out on a long way
-        way, here = FLIGHT, tables.ground.through[FLIGHT, intent.origin, goal]
+        way, here = FLIGHT, journey(tables, FLIGHT, intent.origin, goal)
     intent.goal, intent.goal_way, intent.slack, intent.here = goal, way, slack, max(here, slack)
     turns_needed = max(here - slack, 0) * kind.pace + SPARE_TURNS * ALL
     pressure = min(turns_needed * state.haste >> SHARE_SHIFT, ALL)

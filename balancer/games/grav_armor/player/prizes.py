@@ -4,7 +4,7 @@ from typing import Any
 
 from balancer.games.grav_armor.ground import BLOCK
 from balancer.games.grav_armor.parts import MAX_HIT_VALUE
-from balancer.games.grav_armor.player.survey import HORIZON, LOOT_SHIFT, window
+from balancer.games.grav_armor.player.survey import HORIZON, LOOT_SHIFT, VECTOR_SHIFT, sights_of, window
 from balancer.games.grav_armor.rules.presence import distances
 from balancer.games.grav_armor.state import State, Unit
 from balancer.games.grav_armor.tables import Tables
@@ -26,29 +26,28 @@ from balancer.kernel.lanes import (
 
 PRIZE_SHIFT = 1
 """Prizes are kept doubled, since scaling by the chance of survival halves them."""
-VECTOR_SHIFT = LANES.bit_length() - 1
 HALF = BLOCK // 2
 
 Four = tuple[Lanes, Lanes, Lanes, Lanes]
 """Half a block of prizes. A block stays in registers while the targets go by."""
-Shot = tuple[Any, Any, Any, int, int]
-"""Rows of bits for the hexes beside a target, in range of it and in sight of it; the shot's worth near and far."""
+Shot = tuple[int, int, int, int, int]
+"""Where in `sights` the hexes beside a target, in range of it and in sight of it start; its worth near and far."""
 
 
 @inlined
-def _improved(best: Lanes, shot: Shot, vector: int) -> Lanes:
+def _improved(sights: Any, best: Lanes, shot: Shot, vector: int) -> Lanes:
     beside, in_range, in_sight, near, far = shot
-    best = where(in_range[vector] & in_sight[vector], greater(best, far), best)
-    return where(beside[vector], greater(best, near), best)
+    best = where(sights[in_range + vector] & sights[in_sight + vector], greater(best, far), best)
+    return where(sights[beside + vector], greater(best, near), best)
 
 
 @inlined
-def _four_improved(best: Four, shot: Shot, vector: int) -> Four:
+def _four_improved(sights: Any, best: Four, shot: Shot, vector: int) -> Four:
     return (
-        _improved(best[0], shot, vector),
-        _improved(best[1], shot, vector + 1),
-        _improved(best[2], shot, vector + 2),
-        _improved(best[3], shot, vector + 3),
+        _improved(sights, best[0], shot, vector),
+        _improved(sights, best[1], shot, vector + 1),
+        _improved(sights, best[2], shot, vector + 2),
+        _improved(sights, best[3], shot, vector + 3),
     )
 
 
@@ -70,6 +69,7 @@ def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
     weapon = tables.kinds[unit.kind].weapons[0]
     centre, spread = (origin, radius + weapon.range) if origin < tables.grid.count else (0, FAR)
     ew, reach, nothing = unit.ew + ground.clearest * unit.airborne, weapon.range, splat(0)
+    level = tables.grid.width >> VECTOR_SHIFT
     first, end = window(tables, origin, radius)
     is_alone = (HORIZON - state.survey.nearness[centre] > spread) | (not state.fires_again) | (reach == 0)
     vector, count = first >> VECTOR_SHIFT, foes.count * (not is_alone)
@@ -86,15 +86,13 @@ def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
             while targets:
                 lane = lowest_bit(targets)
                 targets &= targets - 1
-                hex, near, far = foes.hex[base + lane], state.near_shots[lane], state.far_shots[lane]
-                shot = (
-                    ground.within[1, hex],
-                    ground.within[reach, hex],
-                    ground.clear[state.spare_ew[lane], hex],
-                    near,
-                    far,
+                beside = sights_of(tables, foes.hex[base + lane]) + vector
+                in_range, in_sight = (
+                    beside + (reach - 1) * level,
+                    beside + (ground.reach + state.spare_ew[lane]) * level,
                 )
-                low, high = _four_improved(low, shot, vector), _four_improved(high, shot, vector + HALF)
+                shot = beside, in_range, in_sight, state.near_shots[lane], state.far_shots[lane]
+                low, high = _four_improved(ground.sights, low, shot, 0), _four_improved(ground.sights, high, shot, HALF)
             base += LANES
         _keep(state, low, vector)
         _keep(state, high, vector + HALF)

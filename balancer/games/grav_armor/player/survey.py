@@ -1,5 +1,7 @@
 """What the moving player sees of the enemy, listed and summed over the hexes once a phase."""
 
+from typing import Any
+
 from balancer.games.grav_armor.roster import HARM_SHIFT, MAX_PUNCH, USUAL_FRAILTY
 from balancer.games.grav_armor.rules.fire import cover_of
 from balancer.games.grav_armor.state import FLIGHT, Gun, Role, State, Unit
@@ -8,7 +10,7 @@ from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import LANES, Lanes, greater, lesser, load, splat, store, where
+from balancer.kernel.lanes import LANES, Lanes, greater, lesser, load, prefetch, splat, store, where
 
 GUN = 4
 """What a gun counts for in the survey. A hidden counter, which may well be harmless, counts for less."""
@@ -29,6 +31,10 @@ MAX_WORTH = 250
 LOOT_SHIFT = 2
 MAX_LOOT = 440
 LOWEST_APPEAL = -8000
+VECTOR_SHIFT = LANES.bit_length() - 1
+CACHE_LINE = 64
+LINES_FETCHED, SIGHT_LINES = 7, 9
+"""Enough for a hex's rows on a board of four tiles."""
 
 
 @inlined
@@ -40,8 +46,27 @@ def worth_to(state: State, side: int, unit: Unit) -> int:
 @inlined
 def window(tables: Tables, origin: int, radius: int) -> tuple[int, int]:
     """The vectors of a row of hexes that hold all those within this distance of an origin."""
-    span = tables.ground.windows[origin, radius]
+    span = tables.ground.windows[radius, origin]
     return span.first, span.end
+
+
+@inlined
+def sights_of(tables: Tables, hex: int) -> int:
+    """Where a hex's rows start in `sights`."""
+    return hex * ((tables.ground.reach + tables.ground.clearest + 1) * (tables.grid.width >> VECTOR_SHIFT))
+
+
+@inlined
+def fetch(row: Any, first: int, lines: int) -> None:
+    """The tables outgrow the nearest caches, so rows are asked for a little before they are read."""
+    for line in range(lines):
+        prefetch(row, first + line * (CACHE_LINE // row.itemsize))
+
+
+@inlined
+def fetch_around(tables: Tables, row: Any, hex: int) -> None:
+    span = LINES_FETCHED * CACHE_LINE
+    fetch(row, max(0, min(hex - span // 2, tables.grid.count - span)), LINES_FETCHED)
 
 
 @inlined
@@ -90,6 +115,9 @@ def strike_off(state: State, tables: Tables, unit: Unit, number: int) -> None:
 def _list_foe(state: State, tables: Tables, unit: Unit, number: int) -> None:
     foes, weights, kind = state.foes, state.players[state.side].weights, tables.kinds[unit.kind]
     cover = cover_of(state, unit)
+    fetch_around(tables, tables.grid.distance[unit.hex], unit.hex)
+    fetch_around(tables, tables.ground.between[unit.hex], unit.hex)
+    fetch(tables.ground.sights, sights_of(tables, unit.hex), SIGHT_LINES)
     foes.q[number], foes.r[number], foes.hex[number] = tables.grid.q[unit.hex], tables.grid.r[unit.hex], unit.hex
     foes.role[number], foes.guard[number] = unit.role, unit.ew + kind.defence + cover
     loot = worth_to(state, state.side, unit) * kind.harm[cover] * weights.shot >> HARM_SHIFT + WHOLE_SHIFT - LOOT_SHIFT

@@ -2,9 +2,9 @@
 
 from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
-from balancer.games.grav_armor.player.intent import aim_at, begin_intent
+from balancer.games.grav_armor.player.intent import aim_at, begin_intent, journey
 from balancer.games.grav_armor.player.routes import choose_route
-from balancer.games.grav_armor.player.survey import HORIZON, refresh_company
+from balancer.games.grav_armor.player.survey import HORIZON, fetch_around, refresh_company
 from balancer.games.grav_armor.rules.presence import HIDING_COVER, has_room, is_gone, pick_up, put_down, spot
 from balancer.games.grav_armor.rules.transport import board, has_place_for, step, take_off, unload
 from balancer.games.grav_armor.state import Role, State, Tactic, Unit
@@ -135,8 +135,10 @@ def _may_fly(state: State, tables: Tables, unit: Unit) -> bool:
         return False
     if state.players[unit.side].random:
         return tosses(state, unit.side)
-    by_ground = tables.ground.through[Role.GRAV, intent.origin, intent.goal] + state.entry[Role.GRAV, intent.goal]
-    return intent.pull > 0 and by_ground - intent.slack > kind.move
+    if not intent.pull:
+        return False
+    by_ground = journey(tables, Role.GRAV, intent.origin, intent.goal) + state.entry[Role.GRAV, intent.goal]
+    return by_ground - intent.slack > kind.move
 
 
 @inlined
@@ -186,7 +188,10 @@ def _choose_errand(state: State, tables: Tables, index: int, origin: int) -> tup
 def move_troop(state: State, tables: Tables, index: int) -> None:
     """For an undisrupted ground unit that stands on the map or is due to enter it."""
     unit = state.units[index]
-    ship, favoured, bonus = _choose_errand(state, tables, index, _origin(tables, unit))
+    origin = _origin(tables, unit)
+    fetch_around(tables, tables.ground.through[unit.role, origin], origin)
+    fetch_around(tables, tables.ground.through[tables.kinds[unit.kind].way, origin], origin)
+    ship, favoured, bonus = _choose_errand(state, tables, index, origin)
     if (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden) and _hails_carrier(state, tables, index):
         return
     pick_up(state, index)
