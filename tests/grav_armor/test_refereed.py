@@ -112,7 +112,6 @@ def test_each_victory_level_is_reached(name):
         (KELBAKER, {"firing.2": [7, 8, 9, 10, 11]}, "the result is"),
         (KELBAKER, {"effects.militia.destroyed": 5}, "the result is"),
         (KELBAKER, {"rulings.free-flight": 3}, "too far"),
-        (KELBAKER, {"rulings.stacking": 0}, "overstacked"),
         (KELBAKER, {"sides.league.groups.relief.arrives": 4}, "too early"),
         (KELBAKER, {"rulings.cities-taken-by": "infantry"}, "not taken"),
         (RETREAT, {"units.ds3.added-capacity": 2}, "overloaded"),
@@ -137,6 +136,13 @@ def test_the_referee_misses_no_step_left_out(kind):
     first = events.index(of_kind(events, kind)[0])
     with pytest.raises(Foul):
         Referee(scenario).check(events[:first] + events[first + 1 :])
+
+
+def test_the_referee_keeps_the_stacking_limit():
+    referee = Referee(balancer.load(KELBAKER, {"rulings.stacking": 2}))
+    with pytest.raises(Foul, match="overstacked"):
+        for events in logs(balancer.load(KELBAKER), 5):
+            referee.check(events)
 
 
 def test_the_referee_allows_one_shot_a_phase():

@@ -229,7 +229,7 @@ class State(Core):
     survey: Survey
     foes: Foes
     guns: Array[Gun] = array(MAX_WEAPONS * MAX_SIDE_UNITS)
-    spent_gun: Gun
+    spare_gun: Gun
     far_shots: Array[I16] = array(LANES)
     near_shots: Array[I16] = array(LANES)
     spare_ew: Array[I16] = array(LANES)

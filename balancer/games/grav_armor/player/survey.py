@@ -32,6 +32,7 @@ LOOT_SHIFT = 2
 MAX_LOOT = 440
 LOWEST_APPEAL = -8000
 VECTOR_SHIFT = LANES.bit_length() - 1
+SMALL_MAP = 768
 CACHE_LINE = 64
 LINES_FETCHED, SIGHT_LINES = 7, 9
 """Enough for a hex's rows on a board of four tiles."""
@@ -101,7 +102,7 @@ def _bears(tables: Tables, gun: Gun, veil: Lanes, start: int) -> tuple[Lanes, in
 @inlined
 def strike_off(state: State, tables: Tables, unit: Unit, number: int) -> None:
     """Take a weapon that is about to fire out of the ready guns."""
-    survey, gun = state.survey, state.spent_gun
+    survey, gun = state.survey, state.spare_gun
     describe_gun(tables, unit, 0 if unit.hidden else number, gun)
     first, end = window(tables, unit.hex, gun.reach)
     for start in range(first, end, LANES):
@@ -175,13 +176,31 @@ def _mark_arrivals(state: State, tables: Tables) -> None:
                 store(state.survey.nearness, start, nearness)
 
 
+@inlined
+def _keep_near(state: State, tables: Tables, guns: int, start: int) -> int:
+    """On a large map, bring to the front the guns that may matter to the vector at this hex, and count them."""
+    if tables.grid.count <= SMALL_MAP:
+        return guns
+    radius, count = max(HORIZON, tables.ground.reach), 0
+    first, _ = window(tables, start, radius)
+    _, end = window(tables, min(start + LANES, tables.grid.count) - 1, radius)
+    for number in range(guns):
+        if first <= state.guns[number].ranges < end:
+            if number != count:
+                state.spare_gun = state.guns[count]
+                state.guns[count] = state.guns[number]
+                state.guns[number] = state.spare_gun
+            count += 1
+    return count
+
+
 @compiled
 def survey_enemy(state: State, tables: Tables) -> None:
     survey, enemy, guns = state.survey, state.lineups[enemy_of(state.side)], _list_foes(state, tables)
     for start in range(0, tables.grid.width, LANES):
         veil, nearest, punch, standing = load(state.veil, start), splat(HORIZON), splat(0), splat(0)
         sky = watch = where(load(enemy.blocks, start) > 0, BLOCKED, 0)
-        for number in range(guns):
+        for number in range(_keep_near(state, tables, guns, start)):
             gun = state.guns[number]
             distance, in_range, seen, strength = _bears(tables, gun, veil, start)
             sky, watch = where(in_range, sky + gun.ready, sky), where(seen, watch + gun.ready, watch)

@@ -166,7 +166,7 @@ def _choose_errand(state: State, tables: Tables, index: int, origin: int) -> tup
     if fare_hex != NOWHERE:
         goal, slack = fare_hex, 0
         favoured, bonus = fare_hex if has_room(state, tables, unit.side, fare_hex) else NOWHERE, weights.boarding
-    elif unit.leaving:
+    elif unit.leaving and not (unit.rearguard and state.foes.goal_count > state.foes.count):  # objectives come first
         goal = state.lineups[unit.side].refuge
         slack = weights.stand_off + tables.kinds[unit.kind].move if unit.rearguard else 1
         ship = _nearest_lift(state, tables, unit, True) if unit.stands and not unit.rearguard else NOBODY
