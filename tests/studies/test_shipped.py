@@ -15,19 +15,20 @@ SCHEMAS = Path(__file__).parents[2] / "schemas"
 
 
 @pytest.mark.parametrize(
-    ("name", "key", "lowering", "raising"),
+    ("name", "key", "ends"),
     [
-        ("battlesuit/training", "sides.b.forces.standard", 12, 0),
-        ("ogre/mark-iii", "sides.defender.budget", 30, 3),
-        ("grav-armor/kelbaker", "turns", 3, 16),
+        ("battlesuit/training", "sides.b.forces.assault", (0, 6)),
+        ("ogre/mark-iii", "sides.defender.budget", (3, 30)),
+        ("grav-armor/kelbaker", "turns", (3, 16)),
     ],
 )
-def test_solve_brings_back_a_scenario_unbalanced_on_purpose(name, key, lowering, raising):
+def test_solve_brings_back_a_scenario_unbalanced_on_purpose(name, key, ends):
     scenario = balancer.load(name)
     side = scenario.sides[0]
     target = balancer.run(scenario, 1500, seed=9, **REGULAR).score(side).value
-    broken = balancer.load(name, {key: lowering if target > 0.5 else raising})
-    values = f"{lowering}..{raising}"
+    extremes = (balancer.load(name, {key: end}) for end in ends)
+    broken = max(extremes, key=lambda it: abs(balancer.run(it, 200, **REGULAR).score(side).value - target))
+    values = range(ends[0], ends[1] + 1)
     solution = balancer.solve(broken, {key: values}, 1500, target=min(max(100 * target, 1), 99), within=5, **REGULAR)
     assert abs(solution.before.score(side).value - target) > 0.1
     fixed = balancer.run(balancer.load(broken, solution.best.changes), 1500, seed=10, **REGULAR)
