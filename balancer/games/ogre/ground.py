@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balancer.games.ogre.schema import CLASSES, Group, Spec
-from balancer.kernel.records import I8, I16, Code, Flag, Record
+from balancer.kernel.records import I8, Code, Flag, Record
 from balancer.scenario.board import Board
 from balancer.scenario.zones import Places
 
@@ -31,7 +31,6 @@ class Built(Code):
 class Step(Record):
     """Entering a hex, for one class of unit."""
 
-    to: I16
     cost: I8
     """CLOSED if it is forbidden."""
     first_only: Flag
@@ -67,7 +66,6 @@ class Ground:
         """[hex] Entering across country."""
         goings = [getattr(terrain, name) for terrain in self.chart]
         steps = np.zeros(len(self.board), Step.dtype)
-        steps["to"] = np.arange(len(self.board))
         steps["cost"] = self.by_hex([CLOSED if going.closed else going.cost for going in goings])
         steps["hazard"] = self.by_hex([Hazard[going.hazard.upper()] for going in goings])
         steps["stops"] = self.by_hex([going.stop or going.hazard != "none" for going in goings])

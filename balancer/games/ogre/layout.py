@@ -8,7 +8,8 @@ from balancer.kernel.limits import SIDES
 from balancer.kernel.records import I8, I16, I32, Array, Bundle, Flag, Record, array
 from balancer.kernel.tables import Common
 
-WHOLE_STAKE = 1024
+STAKE_BITS = 10
+WHOLE_STAKE = 1 << STAKE_BITS
 EXPOSED = 24
 """The exposure of a unit in the open. Cover divides it."""
 NOISE_OFFSETS = 4096
@@ -36,6 +37,8 @@ class Kind(Record):
     move: I8
     second_move: I8
     terrain_class: I8
+    route_class: I8
+    """The first class that this map treats alike. Sharing its `reach` and `routes` spares the cache."""
     bulk: I8
     """In thirds of a vehicle."""
     is_ogre: Flag
@@ -152,8 +155,11 @@ class Tables(Common):
     """[column, roll - 1]"""
     faces: np.ndarray
     """[result, column] How many of the six rolls give it."""
-    steps: Array[Step]
-    """[class, cut, hex, direction]"""
+    step_sorts: Array[Step]
+    steps: np.ndarray
+    """[class, cut, hex, direction] -> one of `step_sorts`"""
+    beside: np.ndarray
+    """[hex, direction] The neighbour, or the hex itself at the map's edge."""
     entries: Array[Step]
     """[class, cut, hex]"""
     open: np.ndarray
@@ -176,7 +182,12 @@ class Tables(Common):
     """[wave, row, kind]"""
     set_up_order: np.ndarray
     reach: np.ndarray
-    """[class, from, to] See `paths.reach_of`."""
+    """[class, points, from, column] A bit for each hex in reach. See `paths.reach_of` and `paths.packed`."""
+    turns: np.ndarray
+    """A vector of the six directions' steps in q, and then one of those in r."""
+    q: np.ndarray
+    r: np.ndarray
+    """The grid's, padded to whole vectors."""
     rough: np.ndarray
     """[class, hex] 1 where some step into the hex stops the unit."""
     window_firsts: np.ndarray

@@ -7,13 +7,15 @@ from balancer.kernel.hexes import FAR, costs_to
 from balancer.kernel.lanes import LANES
 from balancer.kernel.tables import Grid
 
+FIRST, END, BITS = 0, 1, 2
+"""The columns of a `packed` row: where its vectors start and end, and then a word for each."""
 STOP_DELAY, STREAM_DELAY = 2, 1
 HAZARD_DELAY = {Hazard.DISABLE: 2, Hazard.STICK: 8}
 """What a player adds to a step's cost when he judges how far off a goal is."""
 ROUTE_CEILING = FAR - 1
 
 
-def _spread(steps: np.ndarray, costs: np.ndarray, most: int, width: int) -> np.ndarray:
+def _spread(beside: np.ndarray, steps: np.ndarray, costs: np.ndarray, most: int, width: int) -> np.ndarray:
     """[from, to] The least cost of a move made of these steps, or FAR if it is more than `most`."""
     count = len(steps)
     ending, passing = np.full((2, count * width), FAR, np.int8)
@@ -21,7 +23,7 @@ def _spread(steps: np.ndarray, costs: np.ndarray, most: int, width: int) -> np.n
     ending[start * width + here] = passing[start * width + here] = 0
     while len(start):
         step, total = steps[here], spent[:, None] + costs[here]
-        pair = start[:, None] * width + step["to"]
+        pair = start[:, None] * width + beside[here]
         legal = (total <= most) & ((spent == 0)[:, None] | ~step["first_only"])
         np.minimum.at(ending, pair[legal], total[legal].astype(np.int8))
         onward = legal & ~step["stops"] & (total < passing[pair])
@@ -31,15 +33,23 @@ def _spread(steps: np.ndarray, costs: np.ndarray, most: int, width: int) -> np.n
     return ending.reshape(count, width)
 
 
-def reach_of(steps: np.ndarray, most: int, width: int) -> np.ndarray:
+def reach_of(beside: np.ndarray, steps: np.ndarray, most: int, width: int) -> np.ndarray:
     """[from, to] The least movement allowance with which a fresh move can end there, on an empty, undamaged map."""
-    reach = _spread(steps, steps["cost"], most, width)
+    reach = _spread(beside, steps, steps["cost"], most, width)
     hexes, directions = np.nonzero(steps["cost"] != CLOSED)
-    reach[hexes, steps["to"][hexes, directions]] = 1
+    reach[hexes, beside[hexes, directions]] = 1
     if steps["road"].any():
-        by_road = _spread(steps, np.where(steps["road"], steps["cost"], CLOSED), most + 1, width)
+        by_road = _spread(beside, steps, np.where(steps["road"], steps["cost"], CLOSED), most + 1, width)
         np.minimum(reach, by_road - 1, out=reach, where=(by_road > 1) & (by_road < FAR))
     return reach
+
+
+def packed(in_reach: np.ndarray, vectors: int) -> np.ndarray:
+    """[from, column] A mask as bits, without the empty vectors at either end."""
+    words = np.packbits(in_reach, axis=1, bitorder="little").view("<u4")
+    first, end = (words != 0).argmax(axis=1), words.shape[1] - (words != 0)[:, ::-1].argmax(axis=1)
+    kept = np.take_along_axis(words, np.minimum(first[:, None] + np.arange(vectors), words.shape[1] - 1), axis=1)
+    return np.column_stack([first * LANES, end * LANES, kept])
 
 
 def routes_of(grid: Grid, steps: np.ndarray, zones: np.ndarray, to_zones: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ def set_up(state: State, tables: Tables) -> None:
 
 @compiled
 def _begin(state: State, tables: Tables, stage: int) -> None:
-    state.stage = stage
+    state.stage, state.field_owner = stage, 0
     if state.logging:
         note(state, tables, Own.STAGE, NOBODY).kind = stage
 

@@ -14,6 +14,7 @@ NO_STRUCTURE = MAX_STRUCTURES
 MAX_MARKS = 2 * MAX_SIDE_UNITS + 2 * MAX_STRUCTURES + 3 * MAX_SITES
 NO_MARK = MAX_MARKS
 MAX_GUNS = MAX_SIDE_UNITS * MAX_SYSTEMS
+FIELD_PARTS = 6
 ACROSS = 96
 """Positions across the map, padded to whole vectors."""
 
@@ -231,6 +232,14 @@ class State(Core):
     shot_worths: Array[I16] = array(2 * MAX_MARKS)
     party: Array[I16] = array(MAX_SIDE_UNITS)
     pressure: Array[I16] = array(ACROSS)
+    field_owner: I32
+    """The kind and size of counter for which `field` holds over the whole map, or 0."""
+    close_count: I16
+    has_shots: Flag
+    field: Array[I16] = array(HEX_SLOTS + 96)
+    """The part of each hex's score that does not depend on where the unit or its friends stand."""
+    field_parts: Array[I16] = array(FIELD_PARTS, HEX_SLOTS)
+    """The same by feature, kept only while explaining."""
     threat: Array[I16] = array(HEX_SLOTS + 96)
     shots: Array[I16] = array(HEX_SLOTS + 96)
     scores: Array[I16] = array(HEX_SLOTS + 96)

@@ -8,12 +8,14 @@ from balancer.games.common import Builder
 from balancer.games.ogre import purposes
 from balancer.games.ogre.ground import CUT, INTACT, Building, Built, Ground
 from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Structure, Switches, Tables, Wave
-from balancer.games.ogre.paths import distances_to, reach_of, routes_of, windows_of
+from balancer.games.ogre.paths import BITS, distances_to, packed, reach_of, routes_of, windows_of
 from balancer.games.ogre.schema import CLASSES, MAX_SYSTEMS, SQUADS, Spec, Weapon
 from balancer.games.ogre.state import Fires, Hurts, Result
 from balancer.kernel.hexes import DIRECTIONS
+from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import POINT
 from balancer.scenario.aims import aims_of
+from balancer.scenario.board import AXIAL_STEPS
 from balancer.scenario.scenario import Scenario
 
 RESULTS = {"NE": Result.NO_EFFECT, "D": Result.DISABLED, "X": Result.DESTROYED}
@@ -26,7 +28,11 @@ def _weapon(weapon: Weapon, count: int) -> tuple[int, ...]:
     return round(weapon.value * POINT), weapon.attack, weapon.range, weapon.defence, count, hurts, fires
 
 
-def _kind(spec: Spec, name: str) -> dict[str, Any]:
+def _route_class(ground: Ground, column: int) -> int:
+    return next(first for first, steps in enumerate(ground.steps) if np.array_equal(steps, ground.steps[column]))
+
+
+def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
     unit = spec.units[name]
     weapons = [(spec.weapons[system], unit.weapons[system]) for system in spec.systems(name)]
     if unit.attack or unit.post:
@@ -38,6 +44,7 @@ def _kind(spec: Spec, name: str) -> dict[str, Any]:
     return {field: getattr(unit, field) for field in (*copied, "rammed_treads", "ramming_treads")} | {
         "weapons": [_weapon(*pair) for pair in weapons] + [(0,) * 7] * (MAX_SYSTEMS - len(weapons)),
         "systems": len(weapons),
+        "route_class": route_classes[unit.terrain_class],
         "firepower": unit.firepower(),
         "range": max((weapon.range for weapon, _ in weapons), default=0),
         "bulk": 0 if unit.movement == "rail" else SQUADS // unit.per_counter(),
@@ -127,22 +134,30 @@ def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, 
     names = {name for side in spec.sides for name in spec.fielded_kinds(side)}
     units = [spec.units[name] for name in names]
     to_exits = distances_to(grid, exits)
-    reach = np.zeros((len(CLASSES), grid.count, grid.width), np.int8)
-    routes = np.zeros((len(CLASSES), grid.count + len(exits), grid.width), np.int8)
-    for column in {unit.terrain_class for unit in units if unit.move or unit.second_move}:
-        most = max(max(unit.move, unit.second_move) for unit in units if unit.terrain_class == column)
-        reach[column] = reach_of(ground.steps[column, INTACT], most, grid.width)
-        routes[column] = routes_of(grid, ground.steps[column, INTACT], exits, to_exits)
     ranges = [spec.weapons[system].range for name in names for system in spec.systems(name)]
     longest = max([0, *ranges, *(unit.range for unit in units)])
-    fastest = max([0, *(max(unit.move, unit.second_move) for unit in units)])
+    fastest, bonus = max([0, *(max(unit.move, unit.second_move) for unit in units)]), int(ground.steps["road"].any())
     firsts, lengths = windows_of(grid, fastest + longest + 2)
+    vectors = lengths[fastest + bonus] // LANES
+    reach = np.zeros((len(CLASSES), fastest + 1, grid.count, BITS + vectors), np.uint32)
+    routes = np.zeros((len(CLASSES), grid.count + len(exits), grid.width), np.int8)
+    for column in {_route_class(ground, unit.terrain_class) for unit in units if unit.move or unit.second_move}:
+        routes[column] = routes_of(grid, ground.steps[column, INTACT], exits, to_exits)
+        needed = reach_of(ground.beside, ground.steps[column, INTACT], fastest, grid.width)
+        for points in range(fastest + 1):
+            reach[column, points] = packed(needed <= points, vectors)
+    sorts, steps = np.unique(ground.steps, return_inverse=True)
     return {
-        "steps": ground.steps,
+        "turns": np.pad(np.array(AXIAL_STEPS, np.int16).T, ((0, 0), (0, LANES - DIRECTIONS))).ravel(),
+        "q": builder.row(grid.q, np.int16),
+        "r": builder.row(grid.r, np.int16),
+        "step_sorts": sorts,
+        "steps": steps.reshape(ground.steps.shape).astype(np.uint8),
+        "beside": ground.beside.astype(np.int16),
         "entries": ground.entries,
         "open": builder.row(ground.open, np.int8),
         "rough": builder.row(ground.entries["stops"][:, CUT], np.int8),
-        "road_bonus": int(ground.steps["road"].any()),
+        "road_bonus": bonus,
         "reach": reach,
         "routes": routes,
         "to_way_out": to_exits,
@@ -164,6 +179,7 @@ def prepare(scenario: Scenario) -> Tables:
     faces = np.array([(results == result).sum(axis=1) for result in Result], np.int8)
     multipliers = [[it.cover for it in ground.chart], [it.infantry_cover for it in ground.chart]]
     cover = np.array([ground.by_hex(values) for values in multipliers], np.int8)
+    route_classes = [_route_class(ground, column) for column in range(len(CLASSES))]
     return Tables(
         **common,
         **sides,
@@ -173,7 +189,7 @@ def prepare(scenario: Scenario) -> Tables:
         **purposes.terrain_sense(builder, ground, cover),
         **purposes.odds_sense(faces),
         rules=_switches(spec),
-        kinds=Kind.table([_kind(spec, name) for name in spec.units]),
+        kinds=Kind.table([_kind(spec, name, route_classes) for name in spec.units]),
         results=results,
         faces=faces,
         cover=cover,

@@ -2,11 +2,11 @@
 
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.marks import own_worth, review_near, tread_worth, worth_of
-from balancer.games.ogre.player.outlook import MOST_PART, Outlook
+from balancer.games.ogre.player.outlook import MOST_PART
 from balancer.games.ogre.player.overrunning import defenders_of, fight, no_band, overrun_gain, with_unit
-from balancer.games.ogre.player.scoring import ILLEGAL, best_score_near
-from balancer.games.ogre.rules.board import bulk_of, fits, lift, put, speed_at
-from balancer.games.ogre.rules.movement import Manner, find_path, points_left, walk
+from balancer.games.ogre.player.scoring import ILLEGAL, Move, best_score_near
+from balancer.games.ogre.rules.board import bulk_of, distance, fits, lift, put, speed_at
+from balancer.games.ogre.rules.movement import Manner, find_path, in_reach, points_left, walk
 from balancer.games.ogre.rules.ramming import (
     collide,
     has_antipersonnel,
@@ -69,12 +69,8 @@ def _call_party(state: State, tables: Tables, index: int, hex: int) -> int:
         other = state.roster[leader.side, position]
         unit = state.units[other]
         if (unit.kind == leader.kind) & (not unit.moved) & (unit.fate == Fate.IN_PLAY) & (other != index):
-            in_reach = (
-                0
-                < tables.reach[tables.kinds[unit.kind].terrain_class, unit.hex, hex]
-                <= points_left(state, tables, unit)
-            )
-            if in_reach and load + bulk_of(tables, unit) <= tables.rules.room:
+            is_near = unit.hex != hex and in_reach(tables, unit, hex, max(points_left(state, tables, unit), 0))
+            if is_near and load + bulk_of(tables, unit) <= tables.rules.room:
                 state.party[size] = other
                 size, load = size + 1, load + bulk_of(tables, unit)
     return size
@@ -106,13 +102,13 @@ def _may_assault(state: State, tables: Tables, unit: Unit, hex: int) -> bool:
 
 
 @compiled
-def _gain_of(state: State, tables: Tables, index: int, look: Outlook, hex: int) -> tuple[int, bool]:
+def _gain_of(state: State, tables: Tables, index: int, hex: int) -> tuple[int, bool]:
     """As a part of a score. An overrun that clears the hex uses up the shot that it offered."""
     unit = state.units[index]
     weight = state.players[unit.side].weights.assault
     if tables.rules.overruns:
         gain, together = _overrun_gain(state, tables, index, hex)
-        forgone = state.shots[hex] & look.has_shots if gain > 0 and not tables.kinds[unit.kind].is_ogre else 0
+        forgone = state.shots[hex] * state.has_shots if gain > 0 and not tables.kinds[unit.kind].is_ogre else 0
     else:
         victim = state.units[victim_in(state, tables, enemy_of(unit.side), hex)]
         gain, together, forgone = _ram_gain(state, tables, unit, victim), False, 0
@@ -121,26 +117,34 @@ def _gain_of(state: State, tables: Tables, index: int, look: Outlook, hex: int) 
 
 
 @compiled
-def best_assault(state: State, tables: Tables, index: int, look: Outlook, to_beat: int) -> tuple[int, bool]:
+def _points_after(tables: Tables, unit: Unit, move: Move, hex: int) -> int:
+    """What a unit may have left once it has entered a hex, or paid to stay in it."""
+    spent = max(distance(tables, hex, unit.hex), 1)
+    while spent < move.points and not in_reach(tables, unit, hex, spent):
+        spent += 1
+    return max(move.points - spent, 0)
+
+
+@compiled
+def best_assault(state: State, tables: Tables, index: int, move: Move, to_beat: int) -> tuple[int, bool]:
     """An enemy's hex that beats this score, counting the best hex to go on to, or NOWHERE; and whether others join."""
     unit = state.units[index]
-    reach = tables.reach[tables.kinds[unit.kind].terrain_class, unit.hex]
     best, joint = NOWHERE, False
-    for position in range(look.close):
+    for position in range(state.close_count):
         mark = state.marks[state.close[position]]
         hex = mark.hex
-        if mark.aim != Aim.UNIT or reach[hex] > look.points or not fits(state, tables, unit, hex):
+        if mark.aim != Aim.UNIT or not in_reach(tables, unit, hex, move.points) or not fits(state, tables, unit, hex):
             continue
         if not _may_assault(state, tables, unit, hex):
             continue
         if state.players[unit.side].random:
             stream = state.choices[unit.side]
-            gain, onward, together = 0, below(stream, look.whim), chance(stream, ALWAYS // 2)
+            gain, onward, together = 0, below(stream, move.whim), chance(stream, ALWAYS // 2)
         else:
-            gain, together = _gain_of(state, tables, index, look, hex)
+            gain, together = _gain_of(state, tables, index, hex)
             if gain == NOT_WORTH_IT:
                 continue
-            onward = best_score_near(state, tables, look, hex, max(look.points - max(reach[hex], 1), 0))
+            onward = best_score_near(state, tables, move, hex, _points_after(tables, unit, move, hex))
         if state.explaining and onward > ILLEGAL:
             parts = note_option(state, tables, index, hex, mark.index, gain + onward)
             parts.assault, parts.closing = gain, onward
@@ -168,6 +172,7 @@ def assault(state: State, tables: Tables, index: int, hex: int, together: bool) 
     for position in range(party):
         lift(state, tables, state.party[position])
         _charge(state, tables, state.party[position], hex)
+    state.field_owner = 0
     if tables.rules.overruns:
         fight(state, tables, hex)
     else:

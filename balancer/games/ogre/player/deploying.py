@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
 from balancer.games.ogre.player.scoring import ILLEGAL, absolute, best_hex
-from balancer.games.ogre.rules.board import bulk_of, enrol, put
+from balancer.games.ogre.rules.board import bulk_of, distance, enrol, put
 from balancer.games.ogre.rules.movement import enter, may_enter, split
 from balancer.games.ogre.state import ACROSS, State, Unit
 from balancer.kernel.compiler import compiled
@@ -155,7 +155,7 @@ def _survey_front(state: State, tables: Tables) -> int:
 @compiled
 def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
     """The hex round which a group enters. Its place across the map becomes the side's axis."""
-    side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].terrain_class
+    side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].route_class
     stance, goal = state.stances[side], _survey_front(state, tables)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
     best, best_cost = zone_hex(tables, zone, 0), 1 << 62
@@ -180,7 +180,7 @@ def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) 
     best, best_cost = NOWHERE, 1 << 62
     for position in range(zone_size(tables, zone)):
         hex = zone_hex(tables, zone, position)
-        cost = PER_HEX * (abs(tables.across[side, hex] - across) + max(tables.grid.distance[gate, hex] - from_gate, 0))
+        cost = PER_HEX * (abs(tables.across[side, hex] - across) + max(distance(tables, gate, hex) - from_gate, 0))
         cost += weights.hazard * tables.sure_peril[column, hex] + weights.stacking * state.load[side, hex]
         cost = cost if care else tables.noise[noise + position]
         if (cost < best_cost) & may_enter(state, tables, unit, hex):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.marks import expected, mark_distances, review, review_near
 from balancer.games.ogre.player.outlook import CERTAIN
+from balancer.games.ogre.rules.board import distance
 from balancer.games.ogre.rules.combat import (
     attack_structure,
     attack_unit,
@@ -121,7 +122,7 @@ def _may_partner(state: State, tables: Tables, lead: Gun, gun: Gun, mark: Mark) 
     is_lead = (gun.unit == lead.unit) & (gun.system == lead.system)
     mixes = state.melee | ((gun.hurts != Hurts.SOFT) & ((lead.hurts != Hurts.SOFT) | tables.rules.ap_combines))
     is_free = (gun.left > gun.picked) & (gun.fires == Fires.EVERY_TURN) & (mark.open_to & gun.hurts != 0)
-    return is_free & (is_lead | mixes) & (tables.grid.distance[gun.hex, mark.hex] <= gun.range)
+    return is_free & (is_lead | mixes) & (distance(tables, gun.hex, mark.hex) <= gun.range)
 
 
 @compiled

@@ -1,7 +1,7 @@
 """What a player could go for or fire at, and what each is worth to him."""
 
-from balancer.games.ogre.layout import WHOLE_STAKE, Tables
-from balancer.games.ogre.rules.board import is_disabled, loaded_guns
+from balancer.games.ogre.layout import STAKE_BITS, Tables
+from balancer.games.ogre.rules.board import apart, distance, is_disabled, loaded_guns
 from balancer.games.ogre.rules.combat import (
     AGAINST_ARMOR,
     HALVES,
@@ -16,7 +16,7 @@ from balancer.games.ogre.rules.train import leading_counter
 from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Unit, Weights
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
-from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, load, lowest_bit, store
+from balancer.kernel.lanes import LANES, Lanes, bit_count, load, lowest_bit, store
 from balancer.kernel.limits import NOBODY, NOWHERE, POINT
 from balancer.kernel.state import Fate
 
@@ -37,10 +37,8 @@ LEAD_ON_TRAIN = 16
 
 
 @inlined
-def apart(across: Lanes, down: Lanes) -> Lanes:
-    """Distances, from differences of axial coordinates."""
-    third = across + down
-    return greater(greater(greater(across, 0 - across), greater(down, 0 - down)), greater(third, 0 - third))
+def hex_distances(tables: Tables, start: int, hex: int) -> Lanes:
+    return apart(load(tables.q, start) - tables.q[hex], load(tables.r, start) - tables.r[hex])
 
 
 @inlined
@@ -50,7 +48,7 @@ def mark_distances(state: State, tables: Tables, start: int, hex: int) -> Lanes:
 
 @inlined
 def staked(weights: Weights, stake: int) -> int:
-    return stake * weights.objective // WHOLE_STAKE
+    return stake * weights.objective >> STAKE_BITS
 
 
 @inlined
@@ -80,7 +78,7 @@ def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
     weights, ward = state.players[side].weights, state.stances[side].ward
     if ward == NOWHERE:
         return weights.treads
-    way = tables.routes[tables.kinds[ogre.kind].terrain_class, ward, ogre.hex]
+    way = tables.routes[tables.kinds[ogre.kind].route_class, ward, ogre.hex]
     return min(
         weights.treads + (weights.urgency * ogre.treads * ogre.speed // (way + 1) >> URGENCY_SHIFT), MOST_TREAD_WORTH
     )
@@ -90,7 +88,7 @@ def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
 def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Unit) -> None:
     weights, kind, ward = state.players[side].weights, tables.kinds[ogre.kind], state.stances[side].ward
     under_water = int(is_submerged(state, tables, ogre))
-    way = AWAY if ward == NOWHERE else tables.routes[kind.terrain_class, ward, ogre.hex]
+    way = AWAY if ward == NOWHERE else tables.routes[kind.route_class, ward, ogre.hex]
     hits = bit_count(tread_faces(state, tables, ogre)) * (ogre.treads > 0)
     mark.parts, mark.hurt = kind.systems, 0
     mark.tread = mark.rate = -(-tread_worth(state, tables, side, ogre) * hits >> 1 + under_water)
@@ -139,11 +137,11 @@ def _new_mark(state: State, tables: Tables, number: int, aim: int, index: int, h
 @inlined
 def _set_pull(state: State, tables: Tables, number: int, worth: int, centre: int) -> None:
     weights = state.players[state.side].weights
-    from_the_rest = weights.bunching * tables.grid.distance[centre, state.marks[number].hex]
+    from_the_rest = weights.bunching * distance(tables, centre, state.marks[number].hex)
     state.mark_pull[number] = min(worth * weights.pull >> PULL_SHIFT, MOST_PULL) - (from_the_rest >> 1)
 
 
-@compiled
+@inlined
 def mark_unit(state: State, tables: Tables, side: int, number: int, index: int) -> int:
     return _appraise_unit(state, tables, side, _new_mark(state, tables, number, Aim.UNIT, index, state.at[index]))
 

@@ -2,15 +2,25 @@
 
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.assault import assault, best_assault
-from balancer.games.ogre.player.outlook import Outlook, is_leaving, outlook_of, way_out_for
-from balancer.games.ogre.player.scoring import ILLEGAL, best_hex, explain_hexes, score_hexes
-from balancer.games.ogre.rules.board import first_in_hex, lift, next_in_hex, put
+from balancer.games.ogre.player.outlook import is_leaving, way_out_for
+from balancer.games.ogre.player.scoring import (
+    ILLEGAL,
+    Choice,
+    Move,
+    best_hex,
+    explain_hexes,
+    is_way_clear,
+    move_of,
+    prepare_field,
+    score_hexes,
+)
+from balancer.games.ogre.rules.board import EVERY_DIRECTION, distance, first_in_hex, lift, next_in_hex, put
 from balancer.games.ogre.rules.movement import Manner, find_path, hop, merge, points_left, split, walk, walk_off
 from balancer.games.ogre.schema import SQUADS
-from balancer.games.ogre.state import State, Unit
+from balancer.games.ogre.state import Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, chance
-from balancer.kernel.forces import has_room, zone_hex, zone_size
+from balancer.kernel.forces import enemy_of, has_room, zone_hex, zone_size
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.state import Fate
 
@@ -23,7 +33,7 @@ def _try_to_leave(state: State, tables: Tables, index: int, way_out: int, points
     unit, zone = state.units[index], tables.ways_out[way_out]
     for position in range(zone_size(tables, zone)):
         hex = zone_hex(tables, zone, position)
-        is_near = tables.grid.distance[unit.hex, hex] < points
+        is_near = distance(tables, unit.hex, hex) < points
         if is_near and find_path(state, tables, unit, hex, Manner.LEAVING):
             walk_off(state, tables, index)
             return True
@@ -45,13 +55,14 @@ def _leaves(state: State, tables: Tables, index: int, points: int) -> bool:
 
 
 @compiled
-def _best_open_hex(state: State, tables: Tables, unit: Unit, look: Outlook, hex: int, score: int) -> tuple[int, int]:
+def _best_open_hex(state: State, tables: Tables, unit: Unit, move: Move, hex: int, score: int) -> tuple[int, int]:
     """From the best hex, on to the best one that a path really leads to, and its score. The path is left found."""
     column = tables.kinds[unit.kind].terrain_class
     repriced = NOWHERE
     while score > state.scores[unit.hex]:
-        unpriced = (tables.peril[column, hex] - tables.sure_peril[column, hex]) * look.hazard
-        if tables.rough[column, hex] and find_path(state, tables, unit, hex, Manner.SAFE):
+        has_safe_way = state.cut[hex] != EVERY_DIRECTION and tables.peril[column, hex] > tables.sure_peril[column, hex]
+        unpriced = tables.peril[column, hex] * move.hazard * has_safe_way
+        if has_safe_way and hex != repriced and find_path(state, tables, unit, hex, Manner.SAFE):
             return hex, score
         if not find_path(state, tables, unit, hex, Manner.PLAIN):
             state.scores[hex] = ILLEGAL
@@ -59,26 +70,51 @@ def _best_open_hex(state: State, tables: Tables, unit: Unit, look: Outlook, hex:
             return hex, score
         else:
             state.scores[hex], repriced = max(score - unpriced, ILLEGAL), hex
-        hex, score = best_hex(state, unit.side, look.first, look.end)
+        hex, score = best_hex(state, unit.side, move.first, move.end)
     state.path_length = 0
-    return int(unit.hex), int(state.scores[unit.hex])
+    return unit.hex, state.scores[unit.hex]
 
 
-@compiled
-def _move_with_care(state: State, tables: Tables, index: int, look: Outlook, hex: int, score: int) -> bool:
-    """Move a lifted unit where something may be in its way. Returns whether it made an assault, and may go on."""
-    unit = state.units[index]
-    hex, score = _best_open_hex(state, tables, unit, look, hex, score)
-    if state.explaining:
-        explain_hexes(state, tables, index, look)
-    searches = state.searches
-    spot, together = best_assault(state, tables, index, look, score)
-    if spot != NOWHERE:
-        assault(state, tables, index, spot, together)
+@inlined
+def _needs_search(state: State, tables: Tables, unit: Unit, move: Move, choice: Choice) -> bool:
+    """Whether the table of reach may be wrong about the way to the best hex."""
+    is_rough = tables.rough[tables.kinds[unit.kind].terrain_class, choice.hex] != 0
+    if (unit.spent > 0) | is_rough | (choice.score == ILLEGAL):
         return True
-    if state.searches != searches and not find_path(state, tables, unit, hex, Manner.SAFE):
-        find_path(state, tables, unit, hex, Manner.PLAIN)
-    walk(state, tables, index)
+    is_shared = state.present[enemy_of(unit.side), unit.hex] > 0
+    return (choice.meets_enemy | choice.meets_cut) and (
+        is_shared or not is_way_clear(state, tables, unit, move, choice.hex)
+    )
+
+
+@inlined
+def _may_gain_by_assault(state: State, tables: Tables, unit: Unit) -> bool:
+    """Infantry never ram, and a hovercraft that has fired may not."""
+    has_fired = unit.fired & (state.stage == Stage.SECOND_MOVE)
+    return tables.rules.overruns or not (tables.kinds[unit.kind].is_infantry | has_fired)
+
+
+@inlined
+def _make_move(state: State, tables: Tables, index: int, move: Move, choice: Choice) -> bool:
+    """Move a lifted unit and put it down. Returns whether it made an assault, and so may go on."""
+    unit = state.units[index]
+    hex, score, searched = choice.hex, choice.score, _needs_search(state, tables, unit, move, choice)
+    if searched:
+        hex, score = _best_open_hex(state, tables, unit, move, hex, score)
+    if state.explaining:
+        explain_hexes(state, tables, index, move)
+    if choice.meets_enemy and _may_gain_by_assault(state, tables, unit):
+        searches = state.searches
+        spot, together = best_assault(state, tables, index, move, score)
+        if spot != NOWHERE:
+            assault(state, tables, index, spot, together)
+            return True
+        if searched and state.searches != searches and not find_path(state, tables, unit, hex, Manner.SAFE):
+            find_path(state, tables, unit, hex, Manner.PLAIN)
+    if searched:
+        walk(state, tables, index)
+    else:
+        hop(state, tables, index, hex)
     put(state, tables, index)
     return False
 
@@ -119,17 +155,11 @@ def move_unit(state: State, tables: Tables, index: int) -> None:
     points, chose = points_left(state, tables, unit), False
     while points > 0 and unit.fate == Fate.IN_PLAY and not _leaves(state, tables, index, points):
         lift(state, tables, index)
-        look = outlook_of(state, tables, unit, points)
-        options, hindered = score_hexes(state, tables, unit, look)
-        chose |= options > 1
-        hex, score = best_hex(state, unit.side, look.first, look.end)
-        if not (hindered | (unit.spent > 0) | (tables.rough[kind.terrain_class, hex] != 0) | (score == ILLEGAL)):
-            if state.explaining:
-                explain_hexes(state, tables, index, look)
-            hop(state, tables, index, hex)
-            put(state, tables, index)
-            break
-        if not _move_with_care(state, tables, index, look, hex, score):
+        move = move_of(state, tables, unit, points)
+        prepare_field(state, tables, unit, move)
+        choice = score_hexes(state, tables, unit, move)
+        chose |= choice.options > 1
+        if not _make_move(state, tables, index, move, choice):
             break
         points = points_left(state, tables, unit)
     state.decisions += chose

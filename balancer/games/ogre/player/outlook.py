@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from balancer.games.ogre.layout import EXPOSED, NOISE_OFFSETS, Tables
-from balancer.games.ogre.player.marks import PULL_PER_HEX, expected, mark_distances, own_worth
+from balancer.games.ogre.layout import EXPOSED, Tables
+from balancer.games.ogre.player.marks import PULL_PER_HEX, expected, hex_distances, mark_distances, own_worth
 from balancer.games.ogre.rules.combat import HALVES, column_of, shots_of
 from balancer.games.ogre.state import NO_MARK, Aim, Column, Fires, Mark, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.dice import below, blunders
 from balancer.kernel.lanes import (
     LANES,
     capped_sum,
@@ -32,21 +31,19 @@ SHOT_SHIFT, DANGER_SHIFT, STRIKE_AND_RETIRE_SHIFT = 6, 3, 2
 CERTAIN = 6
 OGRE_THREAT_SCALE = 2
 """Attack points for each step of an Ogre's scale of risk."""
+OGRE_DEFENCE = 8 * OGRE_THREAT_SCALE
 ODDS_IN_EIGHTHS = (8 << 16) // EXPOSED + 1
 SAFE_DISTANCE = 10
 TURN_IN = 8
 """Within this distance of its goal a unit leaves its lane."""
 RESTLESS_SHIFT = 5
-BLUNDER_WHIM, RANDOM_WHIM = 160, 16_000
 
 
 class Outlook(NamedTuple):
-    """Rows of `Tables.routes`, distances, and the weights that the features have for one move."""
+    """Rows of the tables, distances, and the weights that the features have for one unit."""
 
-    first: int
-    end: int
-    """The whole vectors that hold every hex in reach."""
-    points: int
+    terrain_class: int
+    route_class: int
     goal: int
     standoff: int
     closing: int
@@ -57,16 +54,8 @@ class Outlook(NamedTuple):
     fragility: int
     danger: int
     cover: int
-    stacking: int
-    hazard: int
     lane_width: int
     lane: int
-    noise: int
-    whim: int
-    inertia: int
-    """The least whim for staying put, so that chance alone moves no sensible player."""
-    close: int
-    """How many marks in `State.close` the unit could reach or fire at."""
 
 
 @inlined
@@ -142,7 +131,7 @@ def _paint_shots(state: State, tables: Tables, unit: Unit, first: int, end: int,
         for start in range(first, end if count else first, LANES):
             best, every = splat(0), splat(0)
             for shot in range(count):
-                in_range = load(tables.grid.distance[state.shot_hexes[shot]], start) <= state.shot_ranges[shot]
+                in_range = hex_distances(tables, start, state.shot_hexes[shot]) <= state.shot_ranges[shot]
                 worth = where(in_range, state.shot_worths[shot], 0)
                 best, every = greater(best, worth), capped_sum(every, worth)
             worth = lesser(every, best * min(guns, (1 << 15) // MOST_PART - 1))
@@ -156,7 +145,7 @@ def _standoff(state: State, tables: Tables, unit: Unit, mark: Mark) -> int:
     """How far from its goal a unit would like to be."""
     kind = tables.kinds[unit.kind]
     if not kind.armed:
-        return max(SAFE_DISTANCE, tables.routes[kind.terrain_class, mark.hex, unit.hex])
+        return max(SAFE_DISTANCE, tables.routes[kind.route_class, mark.hex, unit.hex])
     if kind.is_ogre or mark.on_the_spot:
         return 0
     retires = state.stage == Stage.SECOND_MOVE and mark.aim == Aim.UNIT and state.threat[mark.hex] > 0
@@ -180,55 +169,50 @@ def _danger(state: State, tables: Tables, unit: Unit) -> int:
 @inlined
 def _keeps_to_lane(state: State, tables: Tables, unit: Unit, goal: int) -> bool:
     stance, kind = state.stances[unit.side], tables.kinds[unit.kind]
-    aside = abs(tables.across[unit.side, goal] - stance.axis) if goal < tables.grid.count else 0
-    is_far = tables.routes[kind.terrain_class, goal, unit.hex] > max(TURN_IN, aside + TURN_IN // 2)
     is_going_home = stance.withdrawing or (kind.is_ogre and not stance.has_quarry)
-    return is_far and not is_going_home and (stance.ward == NOWHERE or kind.is_ogre)
+    if is_going_home or (stance.ward != NOWHERE and not kind.is_ogre):
+        return False
+    aside = abs(tables.across[unit.side, goal] - stance.axis) if goal < tables.grid.count else 0
+    return tables.routes[kind.route_class, goal, unit.hex] > max(TURN_IN, aside + TURN_IN // 2)
 
 
 @inlined
-def outlook_of(state: State, tables: Tables, unit: Unit, points: int) -> Outlook:
+def care_of(state: State, side: int) -> int:
+    """In 256ths, how much a player heeds anything but his goal and his shots."""
+    return state.stances[side].caution * (not state.players[side].random)
+
+
+@inlined
+def outlook_of(state: State, tables: Tables, unit: Unit, first: int, end: int, radius: int) -> Outlook:
+    """For a move within a radius. This also lists the `close` marks, and paints the shots from `first` to `end`."""
     side, kind = unit.side, tables.kinds[unit.kind]
     stance, weights, is_random = state.stances[side], state.players[side].weights, state.players[side].random
-    first = int(tables.window_firsts[points + tables.road_bonus, unit.hex])
-    end = first + tables.window_lengths[points + tables.road_bonus]
     shoots = state.stage == Stage.MOVEMENT and kind.armed and not is_random
-    best, close = _look_around(state, tables, unit.hex, points + tables.road_bonus + kind.range * shoots)
-    leaving = is_leaving(state, tables, unit)
+    best, close = _look_around(state, tables, unit.hex, radius + kind.range * shoots)
+    state.close_count = close
+    state.has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)
+    leaving, care = is_leaving(state, tables, unit), care_of(state, side)
     closing = weights.drive if leaving | kind.is_ogre else weights.foot_closing if kind.is_infantry else weights.closing
-    closing += ALWAYS - stance.caution >> RESTLESS_SHIFT
     goal, standoff = unit.hex, 0
     if leaving:
         goal = tables.grid.count + way_out_for(tables, unit)
     elif best != NO_MARK:
         goal, standoff = state.marks[best].hex, _standoff(state, tables, unit, state.marks[best])
     guards = (stance.ward != NOWHERE) & kind.armed & (not (leaving | kind.is_ogre))
-    care = 0 if is_random else stance.caution
-    defence = EXPOSED * 2 // 3 if kind.is_ogre else max(kind.defence * unit.members, 1)
-    whim = RANDOM_WHIM if is_random else BLUNDER_WHIM if blunders(state, side) else weights.whim
-    ward, guard = stance.ward if guards else goal, weights.foot_guard if kind.is_infantry else weights.guard
-    has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)
-    lane_width = 1 if kind.is_ogre else tables.purposes[side].across * weights.frontage // 200
+    defence = OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1)
     return Outlook(
-        first=first,
-        end=end,
-        points=points,
+        terrain_class=kind.terrain_class,
+        route_class=kind.route_class,
         goal=goal,
         standoff=standoff,
-        closing=closing * (not is_random),
-        ward=ward,
+        closing=(closing + (ALWAYS - stance.caution >> RESTLESS_SHIFT)) * (not is_random),
+        ward=stance.ward if guards else goal,
         leash=weights.leash * kind.is_infantry,
-        guard=guard * guards * care >> 8,
-        has_shots=-int(has_shots),
+        guard=(weights.foot_guard if kind.is_infantry else weights.guard) * guards * care >> 8,
+        has_shots=-int(state.has_shots),
         fragility=ODDS_IN_EIGHTHS // defence,
         danger=_danger(state, tables, unit) * care >> 8,
         cover=weights.cover * care >> 8,
-        stacking=weights.stacking * tables.rules.spillover * care >> 8,
-        hazard=weights.hazard * care >> 8,
-        lane_width=lane_width,
+        lane_width=1 if kind.is_ogre else tables.purposes[side].across * weights.frontage // 200,
         lane=weights.lane * _keeps_to_lane(state, tables, unit, goal) * care >> 8,
-        noise=below(state.choices[side], NOISE_OFFSETS),
-        whim=whim,
-        inertia=weights.whim * (not is_random),
-        close=close,
     )

@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.marks import list_marks
-from balancer.games.ogre.rules.board import is_disabled, loaded_guns
+from balancer.games.ogre.rules.board import apart, distance, is_disabled, loaded_guns
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
 from balancer.games.ogre.state import Fires, State, Unit
 from balancer.kernel.compiler import compiled, inlined
@@ -23,10 +23,10 @@ MISSILES_FEARED = 1
 
 @inlined
 def _paint(state: State, tables: Tables, hex: int, radius: int, strength: int, near: int, extra: int) -> None:
-    first, distances = tables.window_firsts[radius, hex], tables.grid.distance[hex]
+    first, q, r = tables.window_firsts[radius, hex], tables.q[hex], tables.r[hex]
     for start in range(first, first + tables.window_lengths[radius], LANES):
-        distance = load(distances, start)
-        added = where(distance <= near, strength + extra, where(distance <= radius, strength, 0))
+        away = apart(load(tables.q, start) - q, load(tables.r, start) - r)
+        added = where(away <= near, strength + extra, where(away <= radius, strength, 0))
         store(state.threat, start, capped_sum(load(state.threat, start), added))
 
 
@@ -82,7 +82,7 @@ def _nearest_enemy(state: State, tables: Tables, centre: int) -> int:
     for position in range(state.roster_size[enemy]):
         unit = state.units[state.roster[enemy, position]]
         has_quarry |= tables.interests[side, unit.kind].decisive
-        best = min(best, tables.grid.distance[centre, unit.hex] << 16 | unit.hex)
+        best = min(best, distance(tables, centre, unit.hex) << 16 | unit.hex)
     state.stances[side].has_quarry = has_quarry and (state.turn < tables.purposes[side].deadline)
     return best & 0xFFFF
 
@@ -95,8 +95,8 @@ def _other_ward(state: State, tables: Tables, focus: int) -> int:
     for number in range(len(tables.objectives)):
         site = state.sites[number]
         is_wanted = site.holder == state.side and tables.site_stakes[enemy, number] > 0
-        if is_wanted and tables.grid.distance[focus, site.hex] < least:
-            ward, least = site.hex, tables.grid.distance[focus, site.hex]
+        if is_wanted and distance(tables, focus, site.hex) < least:
+            ward, least = site.hex, distance(tables, focus, site.hex)
     return ward
 
 
@@ -108,18 +108,18 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
     ward, least, strength, mobile, ready = NOWHERE, FAR, 0, 0, 0
     for position in range(state.roster_size[side]):
         unit = state.units[state.roster[side, position]]
-        kind, distance = tables.kinds[unit.kind], tables.grid.distance[focus, unit.hex]
+        kind, away = tables.kinds[unit.kind], distance(tables, focus, unit.hex)
         attack = kind.firepower * unit.members
         active = attack * (not is_disabled(unit))
         strength, mobile = strength + attack, mobile + active
-        ready += active * (distance <= unit.speed + kind.range)
-        if tables.interests[enemy_of(side), unit.kind].prize and distance < least:
-            ward, least = unit.hex, distance
+        ready += active * (away <= unit.speed + kind.range)
+        if tables.interests[enemy_of(side), unit.kind].prize and away < least:
+            ward, least = unit.hex, away
     stance.ward = _other_ward(state, tables, focus) if ward == NOWHERE else ward
     if ward == NOWHERE and stance.ward != NOWHERE:
         is_exit = stance.ward >= tables.grid.count
         way_out = stance.ward - tables.grid.count
-        least = tables.to_way_out[way_out, focus] if is_exit else tables.grid.distance[stance.ward, focus]
+        least = tables.to_way_out[way_out, focus] if is_exit else distance(tables, stance.ward, focus)
     stance.committed = least <= weights.alarm or 100 * ready >= weights.massing * mobile or stance.ward == NOWHERE
     return strength
 

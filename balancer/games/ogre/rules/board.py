@@ -3,8 +3,25 @@
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.state import Fires, State, Unit
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.lanes import LANES, load, lowest_bit
+from balancer.kernel.hexes import DIRECTIONS
+from balancer.kernel.lanes import LANES, Lanes, greater, load, lowest_bit
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE
+
+EVERY_DIRECTION = (1 << DIRECTIONS) - 1
+
+
+@inlined
+def apart(across: Lanes, down: Lanes) -> Lanes:
+    """Distances, from differences of axial coordinates."""
+    third = across + down
+    return greater(greater(greater(across, 0 - across), greater(down, 0 - down)), greater(third, 0 - third))
+
+
+@inlined
+def distance(tables: Tables, hex: int, other: int) -> int:
+    """Worked out afresh, which is quicker than fetching it from the grid's large table."""
+    across, down = tables.q[hex] - tables.q[other], tables.r[hex] - tables.r[other]
+    return abs(across) + abs(down) + abs(across + down) >> 1
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.ground import Built
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.rules.board import first_in_hex, lift, loaded_guns, next_in_hex, speed_at
+from balancer.games.ogre.rules.board import EVERY_DIRECTION, first_in_hex, lift, loaded_guns, next_in_hex, speed_at
 from balancer.games.ogre.state import TREADS, Fires, Own, Result, State
 from balancer.kernel.compiler import compiled
 from balancer.kernel.dice import die
@@ -13,7 +13,6 @@ from balancer.kernel.log import note
 from balancer.kernel.state import Fate
 from balancer.kernel.victory import award
 
-EVERY_DIRECTION = (1 << DIRECTIONS) - 1
 BRIDGE_FALL_DICE = 4
 TREAD_POINTS = POINT
 

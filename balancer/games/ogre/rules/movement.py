@@ -1,14 +1,27 @@
 """Movement points, terrain, roads, and entering and leaving the map."""
 
+import numpy as np
+
 from balancer.games.ogre.ground import CLOSED, Hazard, Step
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.rules.board import enrol, equip, fits, holds_armed, is_disabled, lift, put
-from balancer.games.ogre.state import Own, Stage, State, Unit
+from balancer.games.ogre.paths import BITS, END, FIRST
+from balancer.games.ogre.rules.board import (
+    EVERY_DIRECTION,
+    apart,
+    distance,
+    enrol,
+    equip,
+    fits,
+    holds_armed,
+    is_disabled,
+    lift,
+    put,
+)
+from balancer.games.ogre.state import Own, Stage, State, Unit, Waypoint
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import die
 from balancer.kernel.forces import enemy_of, leave, place, transfer
-from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import lowest_bit
+from balancer.kernel.lanes import LANES, load, lowest_bit
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note
 from balancer.kernel.records import Code
@@ -35,8 +48,19 @@ def points_left(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
+def in_reach(tables: Tables, unit: Unit, hex: int, points: int) -> bool:
+    """Whether a fresh move with these points could end there, on an empty and undamaged map."""
+    row = tables.reach[tables.kinds[unit.kind].route_class, points, unit.hex]
+    offset = hex - np.int64(row[FIRST])
+    if offset < 0 or hex >= row[END]:
+        return False
+    return bool(np.int64(row[BITS + offset // LANES]) >> (offset & LANES - 1) & 1)
+
+
+@inlined
 def _step(state: State, tables: Tables, unit: Unit, hex: int, direction: int) -> Step:
-    return tables.steps[tables.kinds[unit.kind].terrain_class, state.cut[hex] >> direction & 1, hex, direction]
+    is_cut = state.cut[hex] >> direction & 1
+    return tables.step_sorts[tables.steps[tables.kinds[unit.kind].terrain_class, is_cut, hex, direction]]
 
 
 @compiled
@@ -48,21 +72,19 @@ def _bars_the_way(state: State, tables: Tables, unit: Unit, hex: int) -> bool:
 
 
 @inlined
-def _arrive(state: State, tables: Tables, depth: int, hex: int, left: int, on_road: bool, goal: int) -> None:
-    waypoint = state.path[depth]
+def _arrive(tables: Tables, waypoint: Waypoint, hex: int, left: int, on_road: bool, goal: int) -> None:
+    across, down = tables.q[goal] - tables.q[hex], tables.r[goal] - tables.r[hex]
+    further = apart(across - load(tables.turns, 0), down - load(tables.turns, LANES))
     waypoint.hex, waypoint.left, waypoint.on_road = hex, left, on_road
-    promising = 0
-    for direction in range(DIRECTIONS):
-        promising |= (tables.grid.distance[goal, tables.steps[0, 0, hex, direction].to] < left + on_road) << direction
-    waypoint.untried = promising
+    waypoint.untried = (further < left + on_road) & EVERY_DIRECTION
 
 
-@compiled
+@inlined
 def _search(state: State, tables: Tables, unit: Unit, goal: int, budget: int, manner: int) -> bool:
     """Depth first, and only by steps that leave the goal in reach."""
     state.searches += SEARCH_KEYS
     avoids_stops = manner == Manner.SAFE or manner == Manner.LEAVING
-    _arrive(state, tables, 0, unit.hex, budget, unit.on_road and manner <= Manner.SAFE, goal)
+    _arrive(tables, state.path[0], unit.hex, budget, unit.on_road and manner <= Manner.SAFE, goal)
     depth = 0
     while depth >= 0:
         here = state.path[depth]
@@ -71,36 +93,38 @@ def _search(state: State, tables: Tables, unit: Unit, goal: int, budget: int, ma
             continue
         here.direction = lowest_bit(here.untried)
         here.untried &= here.untried - 1
-        step = _step(state, tables, unit, here.hex, here.direction)
-        is_first = depth == 0 and unit.spent == 0
+        step, hex = _step(state, tables, unit, here.hex, here.direction), tables.beside[here.hex, here.direction]
+        is_first = (depth == 0) & (unit.spent == 0)
         left, on_road = here.left - step.cost, here.on_road & step.road
-        if step.cost == CLOSED or (step.first_only and not is_first):
-            continue
-        if step.to == goal:
-            affordable = left + on_road >= 0 or (is_first and manner != Manner.LEAVING)
-            if affordable and not (avoids_stops and step.stops):
-                state.path_length = depth + 1
-                return True
-            continue
+        is_legal = (step.cost != CLOSED) & (is_first | (not step.first_only))
+        is_affordable = (left + on_road >= 0) | (is_first & (manner != Manner.LEAVING))
+        if (hex == goal) & is_legal & is_affordable & (not (avoids_stops & step.stops)):
+            state.path_length = depth + 1
+            return True
         key = state.searches + 2 * left + on_road
-        if step.stops or left + on_road <= 0 or state.seen[step.to] >= key:
+        leads_on = is_legal & (hex != goal) & (not step.stops) & (distance(tables, hex, goal) <= left + on_road)
+        if not (leads_on & (state.seen[hex] < key)):
             continue
-        if state.present[enemy_of(unit.side), step.to] and _bars_the_way(state, tables, unit, step.to):
+        if state.present[enemy_of(unit.side), hex] and _bars_the_way(state, tables, unit, hex):
             continue
-        state.seen[step.to] = key
+        state.seen[hex] = key
         depth += 1
-        _arrive(state, tables, depth, step.to, left, on_road, goal)
+        _arrive(tables, state.path[depth], hex, left, on_road, goal)
     return False
 
 
 @compiled
 def find_path(state: State, tables: Tables, unit: Unit, goal: int, manner: int) -> bool:
-    """Whether a unit can move to a hex now. If it can, `state.path` is a cheapest way there."""
+    """Whether a unit can move to a hex now. If it can, `state.path` is a way there.
+
+    It is a cheapest one in an assault, after which the points left matter, and in a log, where a detour would look odd.
+    """
     state.path_length = 0
     most = points_left(state, tables, unit) - (manner == Manner.LEAVING)
     if goal == unit.hex:
         return most >= 0
-    for budget in range(tables.reach[tables.kinds[unit.kind].terrain_class, unit.hex, goal], most + 1):
+    least = distance(tables, goal, unit.hex) - tables.road_bonus if state.logging or manner == Manner.ASSAULT else most
+    for budget in range(max(least, 1), most + 1):
         if _search(state, tables, unit, goal, budget, manner):
             return True
     return False
@@ -120,7 +144,7 @@ def walk(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
     for depth in range(state.path_length):
         step = _step(state, tables, unit, unit.hex, state.path[depth].direction)
-        unit.came_from, unit.hex = unit.hex, step.to
+        unit.came_from, unit.hex = unit.hex, tables.beside[unit.hex, state.path[depth].direction]
         _pay(state, unit, step)
         if state.logging:
             note(state, tables, Happened.MOVE, index)
@@ -128,7 +152,7 @@ def walk(state: State, tables: Tables, index: int) -> None:
 
 @inlined
 def hop(state: State, tables: Tables, index: int, goal: int) -> None:
-    """A lifted unit's whole move, to a hex in its `reach` that is not `rough`, with no enemy or cut route in reach."""
+    """A lifted unit's whole move, to a hex `in_reach` that is not `rough`, with no enemy or cut route in the way."""
     if state.logging:
         find_path(state, tables, state.units[index], goal, Manner.PLAIN)
         walk(state, tables, index)

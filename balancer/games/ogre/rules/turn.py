@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.ground import Hazard
 from balancer.games.ogre.layout import Tables, Wave
-from balancer.games.ogre.rules.board import equip, is_disabled, loaded_guns, refresh
+from balancer.games.ogre.rules.board import distance, equip, is_disabled, loaded_guns, refresh
 from balancer.games.ogre.rules.combat import HALVES, defence_of, may_fire, open_to
 from balancer.games.ogre.rules.damage import kill
 from balancer.games.ogre.rules.movement import check_terrain
@@ -130,7 +130,7 @@ def _strength_against(state: State, tables: Tables, unit: Unit, target: Unit) ->
     strength = 0
     for system in range(kind.systems if kind.armed and can_fire and unit.fate == Fate.IN_PLAY else 0):
         weapon = kind.weapons[system]
-        in_range = _is_mobile(unit) or tables.grid.distance[unit.hex, target.hex] <= weapon.range
+        in_range = _is_mobile(unit) or distance(tables, unit.hex, target.hex) <= weapon.range
         if in_range and weapon.hurts & open_to(state, tables, target):
             strength += HALVES * weapon.attack * loaded_guns(tables, unit, system)
     return strength
