@@ -16,6 +16,9 @@ I64 = Annotated[int, np.int64]
 U64 = Annotated[Any, np.uint64]
 Flag = Annotated[bool, np.bool_]
 
+CACHE_LINE = 64
+LONG_RECORD = 4096
+
 T = TypeVar("T")
 
 
@@ -51,6 +54,19 @@ def _dtype_of(annotation: Any) -> Any:
     return annotation.__metadata__[0] if typing.get_origin(annotation) is Annotated else annotation.dtype
 
 
+def _on_cache_lines(fields: list[Any]) -> Any:
+    """Start each long array on a cache line, since a vector that straddles two is slow to store and read back."""
+    plain = np.dtype(fields, align=True)
+    formats, offsets, end = [plain[name] for name in plain.names or ()], [], 0
+    if plain.itemsize < LONG_RECORD:
+        return fields
+    for field in formats:
+        alignment = CACHE_LINE if field.itemsize >= CACHE_LINE else field.alignment
+        offsets.append(end + -end % alignment)
+        end = offsets[-1] + field.itemsize
+    return {"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": end + -end % CACHE_LINE}
+
+
 class Record:
     """A numpy structured type declared as a class. Subclasses add fields; compiled code passes it by reference."""
 
@@ -63,12 +79,14 @@ class Record:
                 fields.append((name, _dtype_of(typing.get_args(annotation)[0]), getattr(cls, name)))
             elif name != "dtype":
                 fields.append((name, _dtype_of(annotation)))
-        cls.dtype = np.dtype(fields, align=True)
+        cls.dtype = np.dtype(_on_cache_lines(fields), align=True)
 
     @classmethod
     def zeros(cls, count: int) -> Any:
         """An array of blank records, whose fields Python too can reach as attributes."""
-        return np.zeros(count, cls.dtype).view(np.recarray)
+        size = count * cls.dtype.itemsize
+        memory = np.zeros(size + CACHE_LINE, np.uint8)
+        return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(cls.dtype).view(np.recarray)
 
     @classmethod
     def table(cls, rows: typing.Sequence[dict[str, Any]]) -> Any:

@@ -62,6 +62,8 @@ class Interest(Record):
 
     stake: I16
     """In destroying one of the enemy's, out of WHOLE_STAKE."""
+    toll: I16
+    """The same in the victory level that also asks the side to leave the map, so that it must come first."""
     prize: Flag
     """The enemy's is worth guarding."""
     decisive: Flag
@@ -80,6 +82,8 @@ class Purpose(Record):
     """Waiting cannot win it the game."""
     raids: Flag
     """It came in from outside to score points, and may leave again."""
+    has_toll: Flag
+    """It has something to do before it leaves."""
     runs: Flag
     """Some of its units want to leave the map."""
     line_stake: I16
@@ -202,6 +206,7 @@ class Tables(Common):
     targets: np.ndarray
     """The structures that a side wants destroyed, between its `first_target` and `end_target`."""
     site_stakes: np.ndarray
+    site_tolls: np.ndarray
     """[side, objective]"""
     routes: np.ndarray
     """[class, goal, width] The goals are each hex, and then each way out."""

@@ -1,5 +1,6 @@
 """What the players know before a game: each side's aims, and the lie of the land."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from balancer.games.ogre.schema import CLASSES, Spec
 from balancer.games.ogre.state import Column, Result
 from balancer.kernel.lanes import LANES, padded
 from balancer.kernel.limits import HEX_SLOTS
-from balancer.scenario.aims import Aims, unit_amounts
+from balancer.scenario.aims import Aims, aims_of, unit_amounts
+from balancer.scenario.conditions import Level
 from balancer.scenario.scenario import Scenario
+from balancer.scenario.schema import DRAW
 
 DECISIVE_STAKE = 0.5
 STOP_PERIL = 1
@@ -26,11 +29,22 @@ EIGHTHS = (4, 8, 16, 24, 31)
 YIELD_SCALE, LEAST_SURVIVAL = 100, 1e-3
 
 
+def aims_before_leaving(scenario: Scenario, side: str) -> Aims:
+    """The aims of the side's best victory level that asks it to exit, which it must meet before it goes."""
+    levels = [it for it in scenario.spec.victory if it.winner == side and it.when]
+    exiting = [
+        it for it in levels if it.when and it.when.all and any(part.exited == side for _, part, _ in it.when.walk())
+    ]
+    only = exiting[:1] or [Level(level=DRAW, winner=DRAW)]
+    return aims_of(dataclasses.replace(scenario, spec=scenario.spec.model_copy(update={"victory": only})), side)
+
+
 def interests_of(scenario: Scenario, spec: Spec, side: str, aims: Aims) -> Any:
     """A condition that takes many kills matters far less than one that takes one, so those stakes are squared."""
     interests = Interest.zeros(len(spec.units))
     unarmed = np.array([not unit.firepower() for unit in spec.units.values()])
     interests.stake = WHOLE_STAKE * aims.destroy ** (1 if aims.plays_for_points else 2)
+    interests.toll = np.ceil(WHOLE_STAKE * aims_before_leaving(scenario, side).destroy)
     interests.decisive = (aims.destroy >= DECISIVE_STAKE) & (not aims.plays_for_points)
     interests.prize = interests.decisive | (unarmed & (aims.destroy > 0) & aims.plays_for_points)
     interests.wants_exit = (aims.exit > 0) & aims.exit_hexes.any()
@@ -52,6 +66,7 @@ def purpose_of(scenario: Scenario, side: str, aims: Aims, interests: Any, ground
         "deadline": aims.deadline if spec.turns or aims.deadline < spec.cap else max(1, spec.cap * 2 // 3),
         "pressed": not waits_for_clock,
         "raids": invades and aims.plays_for_points and bool(spec.sides[side].exits),
+        "has_toll": (interests.toll * enemy).any() or aims_before_leaving(scenario, side).hold.any(),
         "runs": (interests.wants_exit & own).any(),
         "line_stake": interests.stake[rolling].max(initial=0) * bool(ground.line),
     }

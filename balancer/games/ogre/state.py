@@ -212,9 +212,9 @@ class State(Core):
     """Each unit's hex, or NOWHERE when it is off the map."""
     roster: Array[I16] = array(SIDES, MAX_SIDE_UNITS + 1)
     """The units that were in play when the phase began, and those that have entered since."""
-    load: Array[I8] = array(SIDES, HEX_SLOTS + 160)
+    load: Array[I8] = array(SIDES, HEX_SLOTS + 192)
     """Thirds of a vehicle in each hex. The extra length keeps rows from competing for the same cache lines."""
-    present: Array[I8] = array(SIDES, HEX_SLOTS + 160)
+    present: Array[I8] = array(SIDES, HEX_SLOTS + 192)
     cut: Array[I8] = array(HEX_SLOTS)
     """A bit for each direction in which the hex's roads and railways are cut."""
     wet: Array[I8] = array(HEX_SLOTS)

@@ -123,6 +123,7 @@ def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any
         "targets": np.array(targets, np.int16),
         "limits": Limit.table(limits),
         "site_stakes": np.array(stakes).astype(np.int16),
+        "site_tolls": np.array([purposes.aims_before_leaving(scenario, name).hold > 0 for name in spec.sides]),
         "ways_out": np.array(ways_out, np.int16),
         "across": builder.row(np.array(across), np.int8),
     }

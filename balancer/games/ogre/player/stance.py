@@ -1,6 +1,6 @@
 """A player's look at the whole game before he moves: the threats, what to guard, and whether to fight or leave."""
 
-from balancer.games.ogre.layout import Tables
+from balancer.games.ogre.layout import WHOLE_STAKE, Tables
 from balancer.games.ogre.player.marks import list_marks
 from balancer.games.ogre.rules.board import apart, distance, is_disabled, loaded_guns
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
@@ -10,7 +10,7 @@ from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES, capped_sum, load, store, where
 from balancer.kernel.limits import NOWHERE
-from balancer.kernel.state import ALWAYS, Fate
+from balancer.kernel.state import ALWAYS, Fate, Ledger
 
 PATIENCE = 6
 """Phases without an attack before a side that needs a decision starts to drop its caution."""
@@ -75,6 +75,19 @@ def _centre_of(state: State, tables: Tables, side: int) -> int:
 
 
 @compiled
+def _owes_toll(state: State, tables: Tables) -> bool:
+    """Whether the side has yet to destroy or take what it must before it leaves."""
+    side, paid, unpaid = state.side, 0, 0
+    for site in range(len(tables.objectives)):
+        if tables.site_tolls[side, site] and state.sites[site].holder != side:
+            return True
+    for kind in range(tables.kind_count):
+        paid += tables.interests[side, kind].toll * state.tally[kind, enemy_of(side), Ledger.DESTROYED]
+        unpaid += tables.interests[side, kind].toll * state.tally[kind, enemy_of(side), Ledger.REMAINING]
+    return paid < WHOLE_STAKE and unpaid > 0
+
+
+@compiled
 def _nearest_enemy(state: State, tables: Tables, centre: int) -> int:
     """His hex, or NOWHERE. This also finds whether a quarry is left."""
     side, enemy = state.side, enemy_of(state.side)
@@ -83,6 +96,7 @@ def _nearest_enemy(state: State, tables: Tables, centre: int) -> int:
         unit = state.units[state.roster[enemy, position]]
         has_quarry |= tables.interests[side, unit.kind].decisive
         best = min(best, distance(tables, centre, unit.hex) << 16 | unit.hex)
+    has_quarry = has_quarry or (tables.purposes[side].has_toll and _owes_toll(state, tables))
     state.stances[side].has_quarry = has_quarry and (state.turn < tables.purposes[side].deadline)
     return best & 0xFFFF
 
