@@ -18,6 +18,8 @@ FULL_HARM = 63
 NO_STRENGTH = 160
 """Where strength 0 is in a row of `harm`. The schema's limits keep every strength within the row."""
 HARM_ROW = 256
+HOPELESS = -60
+"""A modifier that no strength makes up for."""
 FULL_STAKE = 32
 SHOCK_SHARE = 0.3
 """Shock is taken to cost a man this share of his worth: about a turn and a half, and the risk of panic."""
@@ -51,6 +53,10 @@ class Lore(Bundle):
     outlooks: Array[Outlook]
     harm: np.ndarray
     """[(side * kinds + kind) * 2 + in shock, NO_STRENGTH + strength] -> the share of it lost to one shot."""
+    harms: np.ndarray
+    """The same, flat."""
+    aiming: np.ndarray
+    """[may fire without sight, lie of a to b] -> as `firing`, but so low that nothing is hurt where he may not."""
     firing: np.ndarray
     """[lie of a to b] -> the modifier for sight, height and range when a fires at b."""
     fired_on: np.ndarray
@@ -157,10 +163,14 @@ def lore_of(builder: Builder, terrain: Terrain, numbers: Numbers) -> Lore:
     stakes = np.ceil(FULL_STAKE * wanted / np.maximum(wanted.max(axis=1, keepdims=True), 1e-9) - 1e-9)
     holds = np.maximum(*(side.aims.hold for side in sides)) > 0
     rows = ("runs", "to_exit", "to_goal", "depth", "lateral", "vista")
+    harm = np.array([_harm(numbers, row) for row in stakes], np.int8).reshape(-1, HARM_ROW).copy()
+    firing = _by_lie(numbers, numbers.uphill, numbers.downhill)
     return Lore(
         outlooks=Outlook.table([side.outlook for side in sides]),
-        harm=np.array([_harm(numbers, row) for row in stakes], np.int8).reshape(-1, HARM_ROW).copy(),
-        firing=_by_lie(numbers, numbers.uphill, numbers.downhill),
+        harm=harm,
+        harms=harm.ravel(),
+        aiming=np.array([np.where(np.arange(len(firing)) & SEEN, firing, HOPELESS), firing], np.int16),
+        firing=firing,
         fired_on=_by_lie(numbers, numbers.downhill, numbers.uphill),
         stakes=stakes.astype(np.int8),
         holds=holds,

@@ -32,7 +32,7 @@ def set_up(state: State, tables: Tables) -> None:
 @compiled
 def _shuffle_bunkers(state: State, side: int) -> None:
     """Those of a side that still stand, and that the enemy has not been inside."""
-    hidden = state.desk.alone
+    hidden = state.desk.scratch
     hidden.count = 0
     for position in range(state.bunker_count):
         bunker = state.units[state.bunkers[position]]

@@ -132,14 +132,19 @@ class Unit(Piece):
     move: I8
     level: I8
     """The true level of its feet."""
+    eye: I8
+    lift: I8
+    """How far its eye is from that of a man standing on the ground, up or down."""
+    hidden: Flag
+    """B5: well within cover."""
     shelter: I8
     """The modifier of the cover that it is in."""
     unusual: Flag
     """The table of sight between men standing on printed ground does not hold for it."""
     # Players' notes
     worth: I16
-    profile: I16
-    """Its row of `tables.harm`."""
+    column: I32
+    """Where in `lore.harms` a shot at it of strength 0, before its defence, is found."""
     defence: I8
     reacting: I8
     keenness: I8
@@ -161,6 +166,13 @@ class Roll(Record):
 
     count: I32
     units: Array[I16] = array(LIST)
+
+
+class Targets(Record):
+    """Units that may be fired on, parted by `unusual` so that the loop over most of them is short."""
+
+    usual: Roll
+    unusual: Roll
 
 
 class Foe(Record):
@@ -211,8 +223,9 @@ class Desk(Record):
     airborne: Roll
     spares: Roll
     movers: Roll
-    exposed: Roll
-    alone: Roll
+    targets: Targets
+    """The foes, or at the end of the turn the units exposed to them."""
+    scratch: Roll
     queues: Array[Roll] = array(3)
     """The unarmed, the men, and the heavy weapons: the order in which they act."""
     sources: Array[Foe] = array(LIST)
@@ -239,6 +252,8 @@ class Desk(Record):
     caution: I32
     """In 16ths."""
     pull: I32
+    due: I32
+    """The turn by which the side means to reach its goal."""
     withdrawing: Flag
     wrecking: Flag
     sky_menace: I32

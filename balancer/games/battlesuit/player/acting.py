@@ -1,6 +1,6 @@
 """A sensible player carries out a unit's move, a step at a time, under the enemy's reaction fire."""
 
-from balancer.games.battlesuit.player.appraisal import reappraise
+from balancer.games.battlesuit.player.appraisal import add_target, reappraise
 from balancer.games.battlesuit.player.errands import LATE, pace_needed
 from balancer.games.battlesuit.player.fields import GROUND
 from balancer.games.battlesuit.player.moving import choose_move, plot_path
@@ -150,8 +150,11 @@ def _finish_errand(state: State, tables: Tables, index: int) -> bool:
 def wreck_bunker(state: State, tables: Tables, index: int) -> None:
     desk, hex = state.desk, state.units[index].hex
     wreck(state, tables, index)
+    desk.targets.usual.count = desk.targets.unusual.count = 0
     for position in range(desk.foes.count):
-        reappraise(state, tables, desk.foes.units[position])
+        foe = desk.foes.units[position]
+        reappraise(state, tables, foe)
+        add_target(desk.targets, foe, state.units[foe], True)
     count, desk.goal_count = desk.goal_count, 0
     for position in range(count):
         desk.goals[desk.goal_count] = desk.goals[position]

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from balancer.games.battlesuit.lore import NO_STRENGTH
+from balancer.games.battlesuit.lore import HOPELESS
 from balancer.games.battlesuit.rules.combat import height_modifier
 from balancer.games.battlesuit.rules.ground import distance_between
-from balancer.games.battlesuit.rules.sight import is_screened, sees_from_anywhere
-from balancer.games.battlesuit.state import Roll, State, Tactic, Unit
+from balancer.games.battlesuit.rules.sight import is_screened, sees, sees_from_anywhere
+from balancer.games.battlesuit.state import State, Tactic, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.terrain import SEEN
 from balancer.kernel.compiler import compiled, inlined
@@ -32,61 +32,97 @@ def value_of(choice: int) -> int:
     return choice >> UNIT_BITS
 
 
+@inlined
+def _line_modifier(tables: Tables, unit: Unit, foe: Unit, distance: int, seen: bool, indirect: bool) -> int:
+    numbers = tables.numbers
+    unseen = numbers.no_sight if indirect else HOPELESS
+    height = height_modifier(numbers, foe.level - unit.level, foe.jump > 0)
+    return unseen + (height - unseen) * seen + numbers.range[distance]
+
+
+@inlined
+def judge_line(tables: Tables, unit: Unit, foe: Unit, indirect: bool) -> tuple[int, bool]:
+    """The modifier for sight, height and range, and whether there is sight, for units at any height.
+
+    It is judged over the printed ground, and as if the one nearer to standing height were standing.
+    """
+    swap = unit.lift < foe.lift
+    viewer, eye = (foe.hex, foe.eye) if swap else (unit.hex, unit.eye)
+    distance = distance_between(tables, unit.hex, foe.hex)
+    clear = eye >= tables.terrain.eye_needed[unit.hex + foe.hex - viewer, viewer]
+    seen = (clear & (not unit.hidden | foe.hidden)) | (distance <= 1)
+    return _line_modifier(tables, unit, foe, distance, seen, indirect), seen
+
+
+@inlined
+def _weigh_one(state: State, tables: Tables, index: int, line: Any, shot: Any, best: Any) -> tuple[int, int]:
+    """Keep the best plain shot, and with `support` of 0 or more the best enemy to target. Value is harm times worth."""
+    (modifier, seen), (strength, bonus, support), (plain, mark) = line, shot, best
+    foe, harms = state.units[index], tables.lore.harms
+    column, marked = foe.column + strength + modifier, foe.targeted > 0
+    plain = max(plain, harms[column + bonus * marked] * foe.worth << UNIT_BITS | index)
+    if support >= 0:
+        harm = harms[column + bonus] + (harms[foe.column + state.desk.lead + SUPPORT_MODIFIER] * support >> 6)
+        mark = max(mark, harm * foe.worth * (seen & (not marked)) << UNIT_BITS | index)
+    return plain, mark
+
+
+@inlined
+def _weigh(state: State, tables: Tables, unit: Unit, shot: Any) -> tuple[int, int]:
+    """Over `desk.targets`."""
+    usual, unusual = state.desk.targets.usual, state.desk.targets.unusual
+    indirect, best = may_use(state, unit.side, Tactic.INDIRECT_FIRE), (NOBODY + 0, NOBODY + 0)
+    lies, aiming = tables.terrain.lies[unit.hex], tables.lore.aiming[0 + indirect]
+    for position in range(0 if unit.unusual else usual.count):
+        index = usual.units[position]
+        lie = lies[state.units[index].hex]
+        best = _weigh_one(state, tables, index, (aiming[lie] + 0, lie & SEEN != 0), shot, best)
+    for position in range(-usual.count * unit.unusual, unusual.count):
+        index = usual.units[~position] if position < 0 else unusual.units[position]
+        best = _weigh_one(state, tables, index, judge_line(tables, unit, state.units[index], indirect), shot, best)
+    return best
+
+
 @compiled
-def exact_line(state: State, tables: Tables, unit: Unit, foe: Unit) -> tuple[int, bool]:
-    numbers, seen = tables.numbers, sees_from_anywhere(state, tables, unit, foe)
-    modifier = height_modifier(numbers, foe.level - unit.level, foe.jump > 0) if seen else numbers.no_sight
-    return modifier + numbers.range[distance_between(tables, unit.hex, foe.hex)], seen
-
-
-@inlined
-def line_of_fire(state: State, tables: Tables, unit: Unit, foe: Unit, exact: bool) -> tuple[int, bool]:
-    """The modifier for sight, height and range, and whether there is sight. Unless `exact`, counters are overlooked."""
-    if exact | unit.unusual | foe.unusual:
-        return exact_line(state, tables, unit, foe)
-    lie = tables.terrain.lies[unit.hex, foe.hex]
-    return tables.lore.firing[lie] + 0, lie & SEEN != 0
-
-
-@inlined
-def _weigh(state: State, tables: Tables, unit: Unit, foes: Roll, shot: Any, exact: bool) -> tuple[int, int]:
-    """The best plain shot, and with `support` of 0 or more the best enemy to target. Value is harm times worth."""
-    strength, bonus, support = shot
-    harm, indirect = tables.lore.harm, may_use(state, unit.side, Tactic.INDIRECT_FIRE)
-    lead = NO_STRENGTH + state.desk.lead + SUPPORT_MODIFIER
-    best_shot, best_mark = NOBODY, NOBODY
-    for position in range(foes.count):
-        index = foes.units[position]
-        foe = state.units[index]
-        modifier, seen = line_of_fire(state, tables, unit, foe, exact)
-        row, column, marked = harm[foe.profile], NO_STRENGTH + strength + modifier + foe.defence, foe.targeted > 0
-        value = row[column + bonus * marked] * foe.worth * (seen | indirect)
-        best_shot = max(best_shot, value << UNIT_BITS | index)
-        if support >= 0:
-            value = (row[column + bonus] + (row[lead + foe.defence] * support >> 6)) * foe.worth * (seen & (not marked))
-            best_mark = max(best_mark, value << UNIT_BITS | index)
-    return best_shot, best_mark
+def weigh_exactly(state: State, tables: Tables, unit: Unit, index: int, shot: Any, best: Any) -> tuple[int, int]:
+    foe, indirect = state.units[index], may_use(state, unit.side, Tactic.INDIRECT_FIRE)
+    seen = sees(state, tables, unit, foe)
+    modifier = _line_modifier(tables, unit, foe, distance_between(tables, unit.hex, foe.hex), seen, indirect)
+    return _weigh_one(state, tables, index, (modifier, seen), shot, best)
 
 
 @compiled
-def _weigh_exactly(state: State, tables: Tables, unit: Unit, foes: Roll, shot: Any) -> tuple[int, int]:
-    return _weigh(state, tables, unit, foes, shot, True)
+def _weigh_all_exactly(state: State, tables: Tables, unit: Unit, shot: Any) -> tuple[int, int]:
+    usual, unusual, best = state.desk.targets.usual, state.desk.targets.unusual, (NOBODY + 0, NOBODY + 0)
+    for position in range(-usual.count, unusual.count):
+        index = usual.units[~position] if position < 0 else unusual.units[position]
+        best = weigh_exactly(state, tables, unit, index, shot, best)
+    return best
 
 
 @inlined
-def _is_misjudged(state: State, tables: Tables, unit: Unit, choice: int) -> bool:
-    """Whether a hard-cover counter takes away the sight that the choice counted on."""
-    if value_of(choice) == 0:
-        return False
-    foe = state.units[chosen(choice)]
+def is_misjudged(state: State, tables: Tables, unit: Unit, foe: Unit) -> bool:
+    """Whether a line that was judged clear is not: a counter is in the way, or neither unit is standing."""
+    if unit.unusual | foe.unusual | (tables.numbers.cover_depth > 0):
+        return judge_line(tables, unit, foe, True)[1] and not sees_from_anywhere(state, tables, unit, foe)
     return is_screened(state, tables, unit, foe) and tables.terrain.lies[unit.hex, foe.hex] & SEEN != 0
 
 
 @compiled
-def best_shot(state: State, tables: Tables, unit: Unit, foes: Roll, strength: int, bonus: int) -> int:
-    shot, _ = _weigh(state, tables, unit, foes, (strength, bonus, -1), False)
-    if state.screen_count and _is_misjudged(state, tables, unit, shot):
-        shot, _ = _weigh_exactly(state, tables, unit, foes, (strength, bonus, -1))
+def _is_mistaken(state: State, tables: Tables, unit: Unit, choice: int) -> bool:
+    return value_of(choice) > 0 and is_misjudged(state, tables, unit, state.units[chosen(choice)])
+
+
+@inlined
+def _could_be_mistaken(state: State, tables: Tables, unit: Unit) -> bool:
+    return (state.screen_count > 0) | (unit.lift > 0) | (tables.numbers.cover_depth > 0)
+
+
+@compiled
+def best_shot(state: State, tables: Tables, unit: Unit, strength: int, bonus: int) -> int:
+    shot, _ = _weigh(state, tables, unit, (strength, bonus, -1))
+    if _could_be_mistaken(state, tables, unit) and _is_mistaken(state, tables, unit, shot):
+        shot, _ = _weigh_all_exactly(state, tables, unit, (strength, bonus, -1))
     return shot
 
 
@@ -96,9 +132,11 @@ def best_shot_and_mark(state: State, tables: Tables, unit: Unit, strength: int) 
     desk = state.desk
     support = state.players[unit.side].weights.support * min(max(desk.shooters, 0), SUPPORTERS) >> min(desk.marks, 8)
     terms = (strength, tables.numbers.targeted, max(support, unit.attack == 0))
-    shot, mark = _weigh(state, tables, unit, desk.foes, terms, False)
-    if state.screen_count and (_is_misjudged(state, tables, unit, shot) or _is_misjudged(state, tables, unit, mark)):
-        return _weigh_exactly(state, tables, unit, desk.foes, terms)
+    shot, mark = _weigh(state, tables, unit, terms)
+    if _could_be_mistaken(state, tables, unit) and (
+        _is_mistaken(state, tables, unit, shot) or _is_mistaken(state, tables, unit, mark)
+    ):
+        return _weigh_all_exactly(state, tables, unit, terms)
     return shot, mark
 
 

@@ -1,7 +1,8 @@
 """What a player makes of a single unit: as a target, and as a watcher with reaction fire in hand."""
 
+from balancer.games.battlesuit.lore import HARM_ROW, NO_STRENGTH
 from balancer.games.battlesuit.rules.combat import attack, can_be_attacked, may_react, reaction_heavy
-from balancer.games.battlesuit.state import Mind, Roll, State, Unit
+from balancer.games.battlesuit.state import Mind, Roll, State, Targets, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
@@ -26,6 +27,12 @@ def add(roll: Roll, index: int, wanted: bool) -> None:
 
 
 @inlined
+def add_target(targets: Targets, index: int, unit: Unit, wanted: bool) -> None:
+    add(targets.usual, index, wanted & (not unit.unusual))
+    add(targets.unusual, index, wanted & unit.unusual)
+
+
+@inlined
 def strongest_weapon(unit: Unit) -> int:
     return max(unit.attack, unit.heavy)
 
@@ -42,8 +49,8 @@ def appraise_target(state: State, tables: Tables, unit: Unit) -> None:
     worth = ANY_TARGET + stake + (weights.at_firepower * max(weapon, unit.heavy) >> 2) + COMMAND_WORTH * leads
     worth = worth * (WHOLE + (weights.at_shocked - WHOLE) * troubled) >> 4
     unit.worth = worth * can_be_attacked(unit)
-    unit.profile = (side * tables.kind_count + unit.kind) * 2 + troubled
     unit.defence = unit.shelter - unit.ecm
+    unit.column = ((side * tables.kind_count + unit.kind) * 2 + troubled) * HARM_ROW + NO_STRENGTH + unit.defence
 
 
 @inlined

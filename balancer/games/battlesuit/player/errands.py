@@ -22,6 +22,8 @@ SPOTTER_DISTANCE = 4
 LATE = 13
 """In 16ths of his full pace: a unit that must go this fast has nothing to spare."""
 LATE_PULL = 200
+MOST_PULL = 500
+"""With the ranges of the weights, this keeps a score within 16 bits."""
 GUARD_RADIUS = 3
 
 
@@ -84,18 +86,25 @@ def send_for_spares(state: State, tables: Tables) -> None:
 
 @inlined
 def pace_needed(state: State, tables: Tables, unit: Unit, distance: int) -> int:
-    """In 16ths of his full pace, to be in time for the best result that he can still reach."""
+    """In 16ths of his full pace, to be in time by his timetable, or failing that to win at all."""
     outlook, pace = tables.lore.outlooks[unit.side], max(unit.move - (unit.partner != NOBODY), 1)
-    turns = outlook.hurry - state.turn + 1
+    turns = state.desk.due - state.turn + 1
     if distance > turns * unit.move:
-        turns = outlook.deadline - state.turn + 1
+        turns = max(outlook.deadline, state.desk.due) - state.turn + 1
     return min(WHOLE * distance // (max(turns, 1) * pace), WHOLE)
+
+
+@inlined
+def _tempered(state: State, unit: Unit, pull: int) -> int:
+    """Heavy weapons may hang back to give covering fire, for as long as the side is cautious."""
+    reluctance = (WHOLE - state.players[unit.side].weights.heavy_closing) * state.desk.caution >> 4
+    return min(pull * (WHOLE - reluctance * (unit.heavy > 0)) >> 4, MOST_PULL)
 
 
 @inlined
 def _pull_against_clock(state: State, tables: Tables, unit: Unit, distance: int) -> int:
     weights, need = state.players[unit.side].weights, pace_needed(state, tables, unit, distance)
-    return min(weights.advance + (weights.urgency * need * need >> 8) + LATE_PULL * (need >= LATE), 500)
+    return _tempered(state, unit, weights.advance + (weights.urgency * need * need >> 8) + LATE_PULL * (need >= LATE))
 
 
 @inlined
@@ -140,7 +149,6 @@ def choose_errand(state: State, tables: Tables, unit: Unit) -> int:
     if (unit.fetching != NOBODY) & (unit.partner == NOBODY):
         _set_errand(state, weapon_hex(state, state.units[unit.fetching]), FETCH_PULL, 0, FETCHING, 1)
         return Purpose.FETCH
-    keenness = WHOLE + ((weights.heavy_closing - WHOLE) * desk.caution >> 4) * (unit.heavy > 0)
     standoff = (weights.standoff * desk.caution >> 4) + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
-    _set_errand(state, desk.quarry, min(desk.pull * keenness >> 4, 500), standoff, 0, 0)
+    _set_errand(state, desk.quarry, _tempered(state, unit, desk.pull), standoff, 0, 0)
     return Purpose.FIGHT

@@ -6,9 +6,8 @@ above the ground as seen from everywhere. Shots are then chosen by the exact rul
 
 from typing import Any
 
-from balancer.games.battlesuit.lore import NO_STRENGTH
+from balancer.games.battlesuit.lore import HOPELESS, NO_STRENGTH
 from balancer.games.battlesuit.player.appraisal import WHOLE, strongest_weapon
-from balancer.games.battlesuit.rules.sight import is_well_within_cover
 from balancer.games.battlesuit.state import Mind, State
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.terrain import SEEN, Lie
@@ -28,9 +27,12 @@ TROUBLED = 3
 USUAL_WORTH = 48
 """Each 16 of worth above this counts like 1 more strength, up to MOST_LURE."""
 MOST_LURE = 2
-UNARMED = -60
+UNARMED = HOPELESS
+MOST_MENACE = LAST_LANE - 5
+"""Leaves room for the greatest bonus for height."""
 TOGETHER = 4
 """Cohesion costs nothing within this distance of the side's middle, or more for a large side."""
+MOST_CROWDED = 3
 FLANK_TURNS = 4
 FAR_OFF = 16
 """Distances from the middle or the flank count up to this."""
@@ -48,24 +50,36 @@ def usual_profile(tables: Tables, side: int) -> int:
 
 
 @inlined
-def off_flank(state: State, tables: Tables, side: int, start: int) -> Lanes:
+def flank_line(state: State, tables: Tables, side: int) -> int:
     outlook, flank = tables.lore.outlooks[side], state.players[side].weights.flank
-    line = max(flank, 0) * outlook.right // 100 - max(-flank, 0) * -outlook.left // 100
+    return max(flank, 0) * outlook.right // 100 - max(-flank, 0) * -outlook.left // 100
+
+
+@inlined
+def off_flank(tables: Tables, side: int, line: int, start: int) -> Lanes:
     aside = load(tables.lore.lateral[side], start) - line
     return lesser(greater(aside, 0 - aside), FAR_OFF)
 
 
 @inlined
-def point_parts(state: State, tables: Tables, start: int) -> Any:
-    """What 32 points are worth for cover, cohesion, flank and whim, to any unit of the side to move."""
-    desk, weights = state.desk, state.players[state.side].weights
-    straying = load(tables.lore.distances[desk.middle], start) - TOGETHER - (desk.men >> 2)
+def point_terms(state: State, tables: Tables) -> Any:
+    """What `point_parts` needs that is the same for every point."""
+    desk, side, weights = state.desk, state.side, state.players[state.side].weights
     flank_pull = weights.flank_pull * max(FLANK_TURNS + 1 - state.turn, 0) // FLANK_TURNS
+    cautious = (-(weights.cover * desk.caution >> 4), -(weights.cohesion * desk.caution >> 4))
+    flank = (side, flank_line(state, tables, side), -(flank_pull * desk.caution >> 4))
+    return cautious, flank, (desk.middle, TOGETHER + (desk.men >> 2)), (desk.noise, weights.whim)
+
+
+@inlined
+def point_parts(state: State, tables: Tables, terms: Any, start: int) -> Any:
+    """What 32 points are worth for cover, cohesion, flank and whim, to any unit of the side to move."""
+    (cover, cohesion), (side, line, flank), (middle, radius), (noise, whim) = terms
     return (
-        load(state.shelter, start) * -(weights.cover * desk.caution >> 4),
-        lesser(greater(straying, 0), FAR_OFF) * -(weights.cohesion * desk.caution >> 4),
-        off_flank(state, tables, state.side, start) * -(flank_pull * desk.caution >> 4),
-        load(tables.lore.noise, desk.noise + start) * weights.whim,
+        load(state.shelter, start) * cover,
+        lesser(greater(load(tables.lore.distances[middle], start) - radius, 0), FAR_OFF) * cohesion,
+        off_flank(tables, side, line, start) * flank,
+        load(tables.lore.noise, noise + start) * whim,
     )
 
 
@@ -78,21 +92,21 @@ def _list_sources(state: State, tables: Tables) -> None:
         index, source = desk.foes.units[position], desk.sources[position]
         foe = state.units[index]
         strength = strongest_weapon(foe) + detection - TROUBLED * (foe.mind != Mind.STEADY)
-        source.hex, source.menace = foe.hex, min(strength + THREAT_ZERO, LAST_LANE - 5) + UNARMED * (foe.attack == 0)
+        source.hex, source.menace = foe.hex, min(strength + THREAT_ZERO, MOST_MENACE) + UNARMED * (foe.attack == 0)
         source.lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + AIM_ZERO
         source.lofty = Lie.ABOVE * (foe.level > tables.terrain.level[foe.hex] + 1)
         strongest = max(strongest, source.menace)
-        best = max(best, (source.lure + 2 * UNARMED * is_well_within_cover(state, foe)) * 2 * NOBODY + index)
+        best = max(best, (source.lure + 2 * UNARMED * foe.hidden) * 2 * NOBODY + index)
     distance = numbers.range[tables.lore.distances[desk.middle, desk.quarry]]
     desk.sky_menace = max(strongest + distance, 0)
     desk.sky_lure, desk.sky_target = best // (2 * NOBODY) + distance + numbers.downhill, best % (2 * NOBODY)
 
 
 @inlined
-def _store_layers(state: State, tables: Tables, start: int, strongest: Lanes, danger: Lanes) -> None:
+def _store_layers(state: State, tables: Tables, terms: Any, start: int, strongest: Lanes, danger: Lanes) -> None:
     desk, shelter = state.desk, load(state.shelter, start)
-    cover, cohesion, flank, whim = point_parts(state, tables, start)
-    crowding = lesser(load(state.crowd, start), 4) * state.players[state.side].weights.crowding
+    cover, cohesion, flank, whim = point_parts(state, tables, terms, start)
+    crowding = lesser(load(state.crowd, start), MOST_CROWDED) * state.players[state.side].weights.crowding
     anywhere = cohesion + flank + whim - crowding
     store(desk.danger, start, danger)
     store(desk.strongest, start, strongest)
@@ -110,6 +124,7 @@ def map_fields(state: State, tables: Tables) -> None:
     sharing = max(min(desk.men, 2 * foes), (foes + 1) >> 1, 1)
     quarters = state.players[state.side].weights.danger * desk.caution * (4 * 128 // WHOLE) // sharing
     harm = high_product(harm_by_lane(tables, usual_profile(tables, state.side), -THREAT_ZERO - desk.ecm) << 9, quarters)
+    terms = point_terms(state, tables)
     firing, fired_on = load(lore.firing, 0), load(lore.fired_on, 0)
     for start in range(max(desk.first_hex, 0) & -LANES, min(desk.last_hex + 1, tables.grid.count), LANES):
         shelter = load(state.shelter, start)
@@ -124,4 +139,4 @@ def map_fields(state: State, tables: Tables) -> None:
             lies |= lie
         store(desk.aim, start, lesser(aim, LAST_LANE))
         store(desk.sighted, start, where(lies & SEEN != 0, LAST_LANE, 0))
-        _store_layers(state, tables, start, strongest, danger >> 2)
+        _store_layers(state, tables, terms, start, strongest, danger >> 2)

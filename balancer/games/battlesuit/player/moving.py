@@ -10,13 +10,15 @@ from balancer.games.battlesuit.player.fields import (
     AIR,
     GROUND,
     LAST_LANE,
+    MOST_CROWDED,
     THREAT_ZERO,
     harm_by_lane,
     point_parts,
+    point_terms,
     usual_profile,
 )
 from balancer.games.battlesuit.rules.movement import points_left
-from balancer.games.battlesuit.state import State, Tactic, Unit
+from balancer.games.battlesuit.state import Purpose, State, Tactic, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
@@ -42,6 +44,7 @@ from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note_option
 
 BARRED = -32768
+WORST_BASE = -16000
 OPEN_POINTS = 3
 """Crossing more open points than this is no worse: each enemy reacts only once."""
 SPOTTING = FULL_HARM // 2
@@ -141,7 +144,7 @@ def _explain(state: State, tables: Tables, index: int, layer: int, still: int) -
     terms, flight = _terms(state, tables, unit, layer, still), state.players[unit.side].weights.flight * layer
     for start in _span(tables, unit):
         reachable, base, shot, standing, worst, crossing, progress = _parts(state, terms, start)
-        cover, cohesion, flank, whim = point_parts(state, tables, start)
+        cover, cohesion, flank, whim = point_parts(state, tables, point_terms(state, tables), start)
         cover, danger = cover * (1 - layer), load(state.desk.danger, start) * (layer - 1)
         while reachable:
             lane = lowest_bit(reachable)
@@ -161,7 +164,7 @@ def _explain(state: State, tables: Tables, index: int, layer: int, still: int) -
             )
             parts.spotting = _lane(shot + standing, lane) * (unit.attack == 0)
             parts.worst, parts.crossing = _lane(worst, lane), _lane(crossing, lane)
-            parts.closing = _lane(progress, lane) * (unit.purpose == 0)
+            parts.closing = _lane(progress, lane) * (unit.purpose == Purpose.FIGHT)
             parts.advance = _lane(progress, lane) - parts.closing
             tables.log[min(state.logged, len(tables.log)) - 1].jump = layer
 
@@ -212,7 +215,7 @@ def choose_move(state: State, tables: Tables, index: int) -> bool:
     weights, ground, air = state.players[unit.side].weights, desk.layers[GROUND].base, desk.layers[AIR].base
     unit.purpose = choose_errand(state, tables, unit)
     # He does not crowd himself, unless he has only just entered and so is not in the fields.
-    alone = weights.crowding * (not unit.doing.moved)
+    alone = weights.crowding * (not unit.doing.moved) * (state.crowd[unit.hex] <= MOST_CROWDED)
     standing = _standing_still(state, tables, unit)
     score, bound, options = BARRED, unit.hex + 0, 0
     if not unit.doing.jumped:
@@ -228,8 +231,9 @@ def choose_move(state: State, tables: Tables, index: int) -> bool:
             bound, flying = over, True
     unit.bound, unit.flying = bound, flying
     ground[unit.hex] += alone
-    ground[bound] -= weights.crowding
-    air[bound] -= weights.crowding
+    air[unit.hex] += alone
+    ground[bound] = max(ground[bound] - weights.crowding, WORST_BASE)
+    air[bound] = max(air[bound] - weights.crowding, WORST_BASE)
     return options > 1
 
 

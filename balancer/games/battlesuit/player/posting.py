@@ -1,7 +1,7 @@
 """Where to set up and where to enter: each side rates every point once, and its units take the best in turn."""
 
 from balancer.games.battlesuit.lore import NOISE
-from balancer.games.battlesuit.player.fields import GROUND, off_flank
+from balancer.games.battlesuit.player.fields import GROUND, flank_line, off_flank
 from balancer.games.battlesuit.player.moving import BARRED
 from balancer.games.battlesuit.state import Cover, State
 from balancer.games.battlesuit.tables import Tables
@@ -36,13 +36,13 @@ NEARBY = 10
 def rate_posts(state: State, tables: Tables, side: int, depth: int, sheltered: bool) -> None:
     """By flank, view, nearness to the line at this distance from the enemy, and if `sheltered` by cover."""
     lore, weights = tables.lore, state.players[side].weights
-    noise = below(state.setting_up[side], HEX_SLOTS - NOISE)
+    line, noise = flank_line(state, tables, side), below(state.setting_up[side], HEX_SLOTS - NOISE)
     for start in range(0, tables.grid.width, LANES):
         off_line = load(lore.depth[side], start) - depth
         score = load(lore.noise, noise + start) * (WHIM * weights.whim)
         if not state.players[side].random:
             score += load(lore.vista[side], start) * weights.vista - greater(off_line, 0 - off_line) * OFF_LINE
-            score -= off_flank(state, tables, side, start) * weights.flank_pull
+            score -= off_flank(tables, side, line, start) * weights.flank_pull
             score -= load(state.shelter, start) * (2 * weights.cover * sheltered)
         store(state.desk.posts[side], start, score)
 
@@ -64,7 +64,7 @@ def best_post(state: State, tables: Tables, side: int, zone: int, for_counter: b
     for start in range(
         zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1) + 1, LANES
     ):
-        score = capped_difference(load(desk.posts[side], start), lesser(load(state.crowd, start), 16) * (3 * crowding))
+        score = capped_difference(load(desk.posts[side], start), lesser(load(state.crowd, start), 16) * crowding)
         if state.turn:
             score = capped_sum(score, load(desk.layers[GROUND].base, start))
         room = load(state.cover, start) < Cover.HARD_COVER if for_counter else ALL_LANES

@@ -1,10 +1,9 @@
 """5.02: reaction fire. The side that is not moving is offered every chance, and holds its fire for a good one."""
 
-from balancer.games.battlesuit.player.aiming import best_shot, chosen, line_of_fire, value_of
-from balancer.games.battlesuit.player.appraisal import NEVER, add, appraise_target, fire
+from balancer.games.battlesuit.player.aiming import best_shot, chosen, is_misjudged, judge_line, value_of
+from balancer.games.battlesuit.player.appraisal import NEVER, add, add_target, appraise_target, fire
 from balancer.games.battlesuit.rules.combat import is_exposed, may_react, reaction_heavy
-from balancer.games.battlesuit.rules.sight import is_screened
-from balancer.games.battlesuit.state import Cover, Mind, Moment, Roll, State, Tactic, Unit
+from balancer.games.battlesuit.state import Cover, Mind, Moment, State, Tactic, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
@@ -50,19 +49,20 @@ def _keenest_watcher(state: State, tables: Tables, target: Unit, temptation: int
     """Of those with a shot good enough for them, the one who most exceeds his need. Drops those who are spent."""
     desk, watchers = state.desk, state.desk.watchers
     indirect, defence = may_use(state, enemy_of(state.side), Tactic.INDIRECT_FIRE), target.shelter - target.ecm
-    count, watchers.count = watchers.count, 0
-    best, keenest = -1, NEVER
-    for position in range(count):
+    aiming, needed = tables.lore.aiming[0 + indirect], -temptation - tables.numbers.downhill
+    kept, best, keenest = 0, -1, NEVER
+    for position in range(watchers.count):
         index = watchers.units[position]
         unit = state.units[index]
-        add(watchers, index, unit.keenness > NEVER)
-        keenest = max(keenest, unit.keenness)
-        if target.unusual and unit.keenness + temptation + tables.numbers.downhill < 0:
-            continue
-        modifier, seen = line_of_fire(state, tables, unit, target, False)
-        able = (unit.reacting + modifier + defence >= 0) & (seen | indirect)
-        best = max(best, ((unit.keenness + modifier + temptation + 1) * able - 1) * NOBODY + index)
-    desk.keenest = keenest
+        watchers.units[kept] = index
+        kept, keenest = kept + (unit.keenness > NEVER), max(keenest, unit.keenness)
+        if unit.unusual | target.unusual:
+            modifier = judge_line(tables, unit, target, indirect)[0] if unit.keenness >= needed else NEVER
+        else:
+            modifier = aiming[tables.terrain.lies[unit.hex, target.hex]]
+        margin = min(unit.keenness + modifier + temptation, (unit.reacting + modifier + defence) * NOBODY)
+        best = max(best, margin * NOBODY + index)
+    watchers.count, desk.keenest = kept, keenest
     return best % NOBODY if best >= 0 else NOBODY
 
 
@@ -74,7 +74,7 @@ def _consider(state: State, tables: Tables, target: int, moment: int) -> None:
         return
     while unit.fate == Fate.IN_PLAY:
         index = _keenest_watcher(state, tables, unit, _temptation(state, tables, unit))
-        if index == NOBODY or blunders(state, side) or is_screened(state, tables, state.units[index], unit):
+        if index == NOBODY or blunders(state, side) or is_misjudged(state, tables, state.units[index], unit):
             return
         _react(state, tables, index, target, moment)
 
@@ -83,22 +83,26 @@ def _consider(state: State, tables: Tables, target: int, moment: int) -> None:
 def offer_reaction(state: State, tables: Tables, target: int, moment: int) -> None:
     """B14. Most chances are let go at a glance: even the keenest watcher could not have a good enough shot."""
     unit, desk, numbers = state.units[target], state.desk, tables.numbers
-    line = numbers.downhill if (desk.sighted[unit.hex] > 0) | unit.unusual else numbers.no_sight
-    tempting = desk.keenest + line + _temptation(state, tables, unit) >= 0
-    if tempting | state.players[enemy_of(state.side)].random:
+    line = numbers.no_sight + (numbers.downhill - numbers.no_sight) * ((desk.sighted[unit.hex] > 0) | unit.unusual)
+    urgent = tables.lore.to_goal[unit.side, unit.hex] == 0
+    if desk.keenest + line + unit.shelter - unit.ecm + LAST_CHANCE * urgent >= 0:
         _consider(state, tables, target, moment)
 
 
 @inlined
-def _list_exposed(state: State, tables: Tables, roll: Roll) -> int:
-    """Returns the best modifier that any of them could offer."""
-    best = NEVER
-    for position in range(roll.count):
-        unit = state.units[roll.units[position]]
+def _list_exposed(state: State, tables: Tables) -> int:
+    """Makes them the `desk.targets`. Returns the best modifier that any of them could offer."""
+    desk, best = state.desk, NEVER
+    desk.targets.usual.count = desk.targets.unusual.count = desk.scratch.count = 0
+    for queue in range(len(desk.queues)):
+        for position in range(desk.queues[queue].count):
+            index = desk.queues[queue].units[position]
+            add(desk.scratch, index, is_exposed(state.units[index]))
+    for position in range(desk.scratch.count):
+        unit = state.units[desk.scratch.units[position]]
         appraise_target(state, tables, unit)
-        exposed = is_exposed(unit)
-        add(state.desk.exposed, roll.units[position], exposed)
-        best = max(best, unit.defence + NEVER * (not exposed))
+        add_target(desk.targets, desk.scratch.units[position], unit, True)
+        best = max(best, unit.defence)
     return best + tables.numbers.downhill
 
 
@@ -108,15 +112,18 @@ def spend_reactions(state: State, tables: Tables) -> None:
     desk, side = state.desk, enemy_of(state.side)
     if desk.watchers.count == 0:
         return
-    best = NEVER
-    for queue in range(len(desk.queues)):
-        best = max(best, _list_exposed(state, tables, desk.queues[queue]))
-    for position in range(desk.exposed.count if state.players[side].random else 0):
-        _react_at_random(state, tables, desk.exposed.units[position], Moment.CLOSING)
-    for position in range(0 if state.players[side].random else desk.watchers.count):
-        index = desk.watchers.units[position]
-        unit = state.units[index]
-        if (unit.keenness > NEVER) & (unit.reacting + best >= 0) and not blunders(state, side):
-            shot = best_shot(state, tables, unit, desk.exposed, unit.reacting, 0)
+    best = _list_exposed(state, tables)
+    if state.players[side].random:
+        for position in range(desk.scratch.count):
+            _react_at_random(state, tables, desk.scratch.units[position], Moment.CLOSING)
+        return
+    desk.scratch.count = 0
+    for position in range(desk.watchers.count):
+        unit = state.units[desk.watchers.units[position]]
+        add(desk.scratch, desk.watchers.units[position], (unit.keenness > NEVER) & (unit.reacting + best >= 0))
+    for position in range(desk.scratch.count):
+        unit = state.units[desk.scratch.units[position]]
+        if unit.keenness > NEVER and not blunders(state, side):
+            shot = best_shot(state, tables, unit, unit.reacting, 0)
             if value_of(shot):
-                _react(state, tables, index, chosen(shot), Moment.CLOSING)
+                _react(state, tables, desk.scratch.units[position], chosen(shot), Moment.CLOSING)

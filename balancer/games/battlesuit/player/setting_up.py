@@ -75,7 +75,7 @@ def organise(state: State, tables: Tables, side: int) -> None:
 @compiled
 def _hide_command_post(state: State, tables: Tables, side: int) -> None:
     """B35: shuffle which of the unpinned bunkers of a group is where. He may then put the one that matters deepest."""
-    stream, sites, depth = state.setting_up[side], state.desk.alone, tables.lore.depth[side]
+    stream, sites, depth = state.setting_up[side], state.desk.scratch, tables.lore.depth[side]
     deepest = not state.players[side].random and below(stream, SIXTEENTHS) < state.players[side].weights.deep_post
     for position in range(sites.count):
         one, other = state.units[sites.units[position]], state.units[sites.units[below(stream, position + 1)]]
@@ -91,7 +91,7 @@ def _hide_command_post(state: State, tables: Tables, side: int) -> None:
 @compiled
 def _site_bunkers(state: State, tables: Tables, side: int) -> None:
     """Far back and far apart. They share a point only when their zone has no other."""
-    sites = state.desk.alone
+    sites = state.desk.scratch
     sites.count = 0
     for index in units_of(state, side):
         unit = state.units[index]

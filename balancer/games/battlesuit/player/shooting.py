@@ -1,7 +1,13 @@
 """A sensible player's fire in his own turn."""
 
-from balancer.games.battlesuit.lore import NO_STRENGTH
-from balancer.games.battlesuit.player.aiming import best_shot, best_shot_and_mark, chosen, explain_shot, value_of
+from balancer.games.battlesuit.player.aiming import (
+    best_shot,
+    best_shot_and_mark,
+    chosen,
+    explain_shot,
+    value_of,
+    weigh_exactly,
+)
 from balancer.games.battlesuit.player.appraisal import fire
 from balancer.games.battlesuit.player.reacting import offer_reaction
 from balancer.games.battlesuit.rules.combat import is_exposed, may_fire, may_target, target_enemy
@@ -12,8 +18,9 @@ from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import blunders
 from balancer.kernel.forces import may_use
+from balancer.kernel.limits import NOBODY
 
-NO_WEAPON = -NO_STRENGTH // 4
+NO_WEAPON = -40
 """A strength at which nothing can be hurt."""
 
 
@@ -53,7 +60,7 @@ def shoot(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
     if may_fire(unit):
         bonus = tables.numbers.targeted * (not unit.doing.shaken)
-        shot = best_shot(state, tables, unit, state.desk.foes, _strength(state, tables, unit), bonus)
+        shot = best_shot(state, tables, unit, _strength(state, tables, unit), bonus)
         if state.explaining:
             explain_shot(state, tables, index, shot, value_of(shot), 0)
         if _is_worth_firing(state, unit, shot):
@@ -62,13 +69,12 @@ def shoot(state: State, tables: Tables, index: int) -> None:
 
 @inlined
 def _target_and_fire(state: State, tables: Tables, index: int, mark: int) -> None:
-    unit, foe = state.units[index], state.units[chosen(mark)]
+    unit = state.units[index]
     target_enemy(state, tables, index, chosen(mark))
     state.desk.marks += 1
-    alone = state.desk.alone
-    alone.count, alone.units[0] = 1, chosen(mark)
-    shot = best_shot(state, tables, unit, alone, _strength(state, tables, unit), tables.numbers.targeted)
-    if may_fire(unit) & (foe.worth > 0) and _is_worth_firing(state, unit, shot):
+    terms = (_strength(state, tables, unit), tables.numbers.targeted, -1)
+    shot, _ = weigh_exactly(state, tables, unit, chosen(mark), terms, (NOBODY + 0, NOBODY + 0))
+    if may_fire(unit) and _is_worth_firing(state, unit, shot):
         _take_shot(state, tables, index, shot)
 
 

@@ -5,6 +5,7 @@ from balancer.games.battlesuit.player.appraisal import (
     NEVER,
     WHOLE,
     add,
+    add_target,
     appraise_target,
     appraise_watcher,
     is_spare,
@@ -55,7 +56,7 @@ def _count_absent(state: State, tables: Tables, index: int) -> None:
 def call_roll(state: State, tables: Tables) -> None:
     """List the side to move, in the order in which it acts."""
     desk, side, grid = state.desk, state.side, tables.grid
-    desk.troubled.count = desk.airborne.count = desk.spares.count = desk.movers.count = desk.exposed.count = 0
+    desk.troubled.count = desk.airborne.count = desk.spares.count = desk.movers.count = 0
     desk.queues[UNARMED].count = desk.queues[MEN].count = desk.queues[HEAVIES].count = 0
     desk.firepower[side], desk.waiting, desk.marks, desk.first_hex, desk.last_hex = 0, 0, 0, grid.count, 0
     men, firepower, lead, ecm, q, r = 0, 0, 0, 0, 0, 0
@@ -84,7 +85,7 @@ def scout(state: State, tables: Tables) -> None:
     """List the enemy, and pick the one to close on: the nearest, and armed if any is."""
     desk, enemy = state.desk, enemy_of(state.side)
     reacts = may_use(state, enemy, Tactic.REACTION_FIRE)
-    desk.foes.count = desk.watchers.count = 0
+    desk.foes.count = desk.watchers.count = desk.targets.usual.count = desk.targets.unusual.count = 0
     firepower, keenest, nearest = 0, NEVER, 4 * FAR * HEX_SLOTS + tables.lore.outlooks[enemy].home
     for index in units_of(state, enemy):
         unit = state.units[index]
@@ -94,12 +95,14 @@ def scout(state: State, tables: Tables) -> None:
             appraise_target(state, tables, unit)
             appraise_watcher(state, tables, unit)
             add(desk.foes, index, True)
+            add_target(desk.targets, index, unit, True)
             add(desk.watchers, index, reacts & (unit.keenness > NEVER))
             firepower, keenest = firepower + strongest_weapon(unit), max(keenest, unit.keenness)
             distance = distance_between(tables, desk.middle, unit.hex) + FAR * (unit.attack == 0)
             nearest = min(nearest, distance * HEX_SLOTS + unit.hex)
         else:
             firepower += strongest_weapon(unit) * (unit.fate == Fate.WAITING)
+    keenest = -NEVER if state.players[enemy].random else keenest
     desk.firepower[enemy], desk.keenest, desk.quarry = firepower, keenest if reacts else NEVER, nearest % HEX_SLOTS
 
 
@@ -111,6 +114,8 @@ def set_mood(state: State, tables: Tables) -> None:
     own, theirs = desk.firepower[side], desk.firepower[enemy_of(side)]
     desk.noise = below(state.choices[side], HEX_SLOTS - NOISE)
     desk.withdrawing = outlook.can_withdraw and 100 * own < weights.break_off * theirs
+    leeway = outlook.deadline - outlook.hurry if weights.haste > 0 else tables.last_turn - outlook.deadline
+    desk.due = outlook.deadline - (weights.haste * leeway + WHOLE // 2 >> 4)
     if outlook.waits:
         desk.caution, desk.pull = WHOLE, weights.sally
     else:
@@ -118,6 +123,6 @@ def set_mood(state: State, tables: Tables) -> None:
         forced = min(max(forced, 0), WHOLE)
         press = weights.press * min(state.turn, WHOLE) >> 2
         desk.caution = WHOLE - forced
-        desk.pull = min(weights.closing + press + FORCED_PULL * forced + OUTGUNNING_PULL * (own > 2 * theirs), 400)
+        desk.pull = weights.closing + press + FORCED_PULL * forced + OUTGUNNING_PULL * (own > 2 * theirs)
     if theirs == 0:
         desk.caution, desk.pull = 0, max(desk.pull, OUTGUNNING_PULL)

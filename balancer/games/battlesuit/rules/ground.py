@@ -77,12 +77,16 @@ def is_inside(unit: Unit) -> bool:
 
 @inlined
 def settle(state: State, tables: Tables, unit: Unit) -> None:
-    """4.06: work out what follows from its point and height."""
-    hex = unit.hex
+    """4.06, B3: work out what follows from its point and height."""
+    hex, ground = unit.hex, tables.terrain.level[unit.hex]
     if is_inside(unit):
-        unit.level, unit.shelter, unit.unusual = tables.terrain.level[hex], state.shelter[hex], state.unusual[hex] != 0
+        sunken = state.cover[hex] == Cover.BUNKER
+        unit.level, unit.eye, unit.lift = ground, ground + 1 - sunken, sunken
+        unit.shelter, unit.hidden, unit.unusual = state.shelter[hex], state.deep[hex] != 0, state.unusual[hex] != 0
     else:
-        unit.level, unit.shelter, unit.unusual = SKY if unit.jump == JUMP_HIGH else state.top[hex] + unit.jump, 0, True
+        level = SKY if unit.jump == JUMP_HIGH else state.top[hex] + unit.jump
+        unit.level, unit.eye, unit.lift = level, level + 1, level - ground
+        unit.shelter, unit.hidden, unit.unusual = 0, False, True
 
 
 @inlined

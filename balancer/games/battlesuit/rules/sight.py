@@ -8,24 +8,12 @@ from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.lanes import LANES, lane_numbers, load, lowest_bit
 
 
-@inlined
-def eye_of(state: State, unit: Unit) -> int:
-    """B3"""
-    return unit.level + 1 - (is_inside(unit) & (state.cover[unit.hex] == Cover.BUNKER))
-
-
-@inlined
-def is_well_within_cover(state: State, unit: Unit) -> bool:
-    """B5"""
-    return is_inside(unit) & (state.deep[unit.hex] != 0)
-
-
 @compiled
 def _screen_blocks(state: State, tables: Tables, screen: int, one: Unit, other: Unit, distance: int) -> bool:
     """B2, for a counter that lies on the line or on its continuation."""
     near, far = distance_between(tables, one.hex, screen), distance_between(tables, screen, other.hex)
     between = (near + far == distance) & (near > 0) & (far > 0)
-    return between & (state.top[screen] * distance >= eye_of(state, one) * far + eye_of(state, other) * near)
+    return between & (state.top[screen] * distance >= one.eye * far + other.eye * near)
 
 
 @inlined
@@ -49,7 +37,7 @@ def is_screened(state: State, tables: Tables, one: Unit, other: Unit) -> bool:
 def eye_to_see(state: State, tables: Tables, hex: int, looks_out: bool, other: Unit) -> int:
     """The lowest eye over a point that has a clear line to a unit, found by following the line."""
     other_out = tables.numbers.cover_depth > 0 and is_inside(other) and state.cover[other.hex] != Cover.CLEAR
-    ends = (hex, other.hex + 0, eye_of(state, other), looks_out, other_out)
+    ends = (hex, other.hex + 0, other.eye + 0, looks_out, other_out)
     return lowest_eye(tables.grid, tables.terrain.level, state.top, ends)
 
 
@@ -57,16 +45,16 @@ def eye_to_see(state: State, tables: Tables, hex: int, looks_out: bool, other: U
 def sees_from_anywhere(state: State, tables: Tables, one: Unit, other: Unit) -> bool:
     if distance_between(tables, one.hex, other.hex) <= 1:
         return True
-    if is_well_within_cover(state, one) | is_well_within_cover(state, other):
+    if one.hidden | other.hidden:
         return False
     if (one.jump == JUMP_HIGH) | (other.jump == JUMP_HIGH):
         return True
-    if eye_of(state, one) == tables.terrain.level[one.hex] + 1:
+    if one.lift < other.lift:
         one, other = other, one
-    eye = eye_of(state, one)
+    eye = one.eye
     if tables.numbers.cover_depth == 0:
         # The table is for a standing man. Raising him can only clear the line, and lowering him only block it.
-        raised = eye_of(state, other) - tables.terrain.level[other.hex] - 1
+        raised = other.eye - tables.terrain.level[other.hex] - 1
         clear = eye >= tables.terrain.eye_needed[other.hex, one.hex]
         if (raised == 0) | ((raised > 0) == clear):
             return clear and not is_screened(state, tables, one, other)
