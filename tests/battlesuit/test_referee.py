@@ -56,7 +56,7 @@ RESULTS = dict(zip(NAMES, (training, delaying_action, cp_alpha, scrap_iron_hill)
 
 
 def happenings(events):
-    return {(event["event"], event.get("moment") or event.get("check") and event["result"]) for event in events}
+    return {(event["event"], event.get("moment") or (event.get("check") and event["result"])) for event in events}
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -15,7 +15,7 @@ from balancer.kernel.records import I8, I16, Array, Bundle, Flag, Record
 from balancer.scenario.aims import Aims, aims_of, expected_counts
 
 FULL_HARM = 63
-NO_STRENGTH = 160
+NO_STRENGTH = 190
 """Where strength 0 is in a row of `harm`. The schema's limits keep every strength within the row."""
 HARM_ROW = 256
 HOPELESS = -60
@@ -45,7 +45,11 @@ class Outlook(Record):
     deadline: I16
     waits: Flag
     """It wins if nothing happens."""
+    races: Flag
+    """It has somewhere to get to within a turn limit, so the clock sets its pace."""
     wrecks: Flag
+    fights: Flag
+    """Destroying men counts toward its victory."""
     can_withdraw: Flag
 
 
@@ -126,7 +130,8 @@ class _Side:
         own, theirs = (mask if mask.any() else ~mask for mask in (own, theirs))
         self.aims: Aims = aims_of(scenario, side)
         roles = np.array([unit.role for unit in spec.units.values()])
-        wrecks = bool((self.aims.destroy * expected_counts(scenario, enemy))[roles == "bunker"].any())
+        prey = self.aims.destroy * expected_counts(scenario, enemy)
+        wrecks = bool(prey[roles == "bunker"].any())
         exits = self.aims.exit_hexes if self.aims.exit.any() else scenario.places.mask(spec.sides[side].exits)
         self.runs = (self.aims.exit > 0) & exits.any()
         sites = [
@@ -152,7 +157,9 @@ class _Side:
             "hurry": self.aims.hurry,
             "deadline": self.aims.deadline,
             "waits": spec.turns is not None and spec.levels()[-1].winner == side,
+            "races": spec.turns is not None and goals.any(),
             "wrecks": wrecks,
+            "fights": prey[roles != "bunker"].any(),
             "can_withdraw": exits.any() and spec.leftovers_lost,
         }
 

@@ -151,6 +151,7 @@ class Unit(Piece):
     """Its strength in reaction fire, and that less the least at which it would fire."""
     purpose: I8
     flying: Flag
+    precious: Flag
     bound: I16
     fetching: I16
 
@@ -237,6 +238,10 @@ class Desk(Record):
     found: Array[I16] = array(32)
     firepower: Array[I32] = array(SIDES)
     keenest: I32
+    least_reaction: I32
+    """The least strength at which any watcher would fire."""
+    softest: I32
+    """No foe has a better `defence` for the attacker than this."""
     waiting: I32
     men: I32
     shooters: I32
@@ -244,6 +249,8 @@ class Desk(Record):
     lead: I32
     """The strongest weapon among them at the start of the turn."""
     marks: I32
+    hits: I32
+    """Attacks that have had an effect this turn."""
     first_hex: I32
     last_hex: I32
     middle: I32
@@ -252,6 +259,7 @@ class Desk(Record):
     caution: I32
     """In 16ths."""
     pull: I32
+    standoff: I32
     due: I32
     """The turn by which the side means to reach its goal."""
     withdrawing: Flag

@@ -65,13 +65,19 @@ class Referee(Moves):
     def on_place(self, event, unit):
         group, at = self.group_of(unit), point(event["hex"])
         self.require(unit.fate == "waiting" and bool(group["enter"]) == (self.turn > 0), "9.00: not now")
-        self.require(at in self.zone(group["enter"] + group["set-up"] + group["at"].get(unit.kind, [])), "9.00: not here")
+        self.require(
+            at in self.zone(group["enter"] + group["set-up"] + group["at"].get(unit.kind, [])), "9.00: not here"
+        )
         self.require(self.can_jump(unit) or not event["jump"], "4.06: it cannot fly")
         self.require(not event["on_top"] or self.field.can_stand_on(at), "2.02: nothing to stand on")
         unit.fate, unit.at, unit.jump, unit.on_top = "on map", at, event["jump"], event["on_top"]
         if unit.role == "bunker":
             self.field.cover[at] = "bunker"
-        if unit.role == "suit" and self.coming("place") and self.events[1].get("unit") == unit.id != self.events[0]["unit"]:
+        if (
+            unit.role == "suit"
+            and self.coming("place")
+            and self.events[1].get("unit") == unit.id != self.events[0]["unit"]
+        ):
             weapon = self.units[self.events[0]["unit"]]
             if weapon.role == "weapon" and self.events[1]["event"] == "take":
                 self.expect("place", weapon, hex=event["hex"], side=unit.side)
@@ -89,8 +95,12 @@ class Referee(Moves):
 
     def on_phase(self, event, _):
         first, sides = self.rules["first"], list(self.rules["sides"])
-        self.require(event["side"] != self.side and (self.side or first in (event["side"], "random")), "5.00: whose turn")
-        self.require(self.side or all(self.group_of(it)["enter"] or it.fate == "on map" for it in self.units.values()), "9.00")
+        self.require(
+            event["side"] != self.side and (self.side or first in (event["side"], "random")), "5.00: whose turn"
+        )
+        self.require(
+            self.side or all(self.group_of(it)["enter"] or it.fate == "on map" for it in self.units.values()), "9.00"
+        )
         self.side, self.turn, self.stage, self.acting = event["side"], event["turn"], COMMAND, None
         self.enemy = sides[1 - sides.index(self.side)]
         for unit in self.units.values():
@@ -101,8 +111,12 @@ class Referee(Moves):
     def on_command(self, _, unit):
         """8.03"""
         old = self.commanders.get(unit.side)
-        fit = self.rules["units"][unit.built]["commands"] and unit.mind == "steady" and unit.fate in ("waiting", "on map")
-        self.require(fit and self.stage == COMMAND and self.option(unit.side, "command-control"), "8.03: not he, or not now")
+        fit = (
+            self.rules["units"][unit.built]["commands"] and unit.mind == "steady" and unit.fate in ("waiting", "on map")
+        )
+        self.require(
+            fit and self.stage == COMMAND and self.option(unit.side, "command-control"), "8.03: not he, or not now"
+        )
         if old:
             gone = old.fate in ("destroy", "exit")
             self.require(self.leaderless[unit.side] > 2 if gone else old.mind == "steady", "8.03: too soon")
@@ -110,7 +124,9 @@ class Referee(Moves):
 
     def on_morale(self, event, man):
         """6.042"""
-        self.require(man.side == self.side and man.mind == event["check"] and not man.turn.checked, "6.042: no roll is due")
+        self.require(
+            man.side == self.side and man.mind == event["check"] and not man.turn.checked, "6.042: no roll is due"
+        )
         self.reach(SHOCK if man.mind == "shock" else PANIC)
         commander = self.commanders.get(man.side, man)
         penalty = commander is not man and (commander.fate in ("destroy", "exit") or commander.mind != "steady")
@@ -157,10 +173,13 @@ class Referee(Moves):
         """3.03, B11"""
         weapon = self.units[event["target"]]
         giver = weapon.carrier
-        self.act(giver if giver and self.acting is giver else man)
+        parties = [it for it in (man, giver) if it and (it is self.acting or not it.turn.finished)]
+        self.require(parties and man.side == self.side and self.stage < CLOSING, "B11: in either's move")
         self.require(man.role == "suit" and man.is_figure and man.mind == "steady" and not man.weapon, "6.08: not he")
         self.require(weapon.role == "weapon" and weapon.fate == "on map" and weapon.side == man.side, "3.03: not that")
-        self.require((giver or weapon).at == man.at and not man.jump and not (giver and giver.jump), "B11: not from there")
+        self.require(
+            (giver or weapon).at == man.at and not man.jump and not (giver and giver.jump), "B11: not from there"
+        )
         if not man.turn.load:
             man.turn.load = self.value(weapon, "move")
             self.require(man.turn.spent <= self.value(man, "move") + man.turn.load, "B11: he cannot pay for it")
@@ -201,7 +220,9 @@ class Referee(Moves):
 
     def is_beaten(self, side):
         """B30"""
-        men = [it for it in self.of_side(side) if it.fate in ("waiting", "on map") and it.role not in ("weapon", "bunker")]
+        men = [
+            it for it in self.of_side(side) if it.fate in ("waiting", "on map") and it.role not in ("weapon", "bunker")
+        ]
         return not any(self.value(it, "attack") for it in men)
 
     def leftovers(self):
@@ -231,6 +252,11 @@ class Referee(Moves):
             self.require(len(self.holders(at)) != 1 or self.holders(at) == {holder}, "the objective changes hands")
         for unit in self.of_side(self.side):
             group = self.group_of(unit)
-            if unit.fate == "waiting" and unit.role != "weapon" and self.turn >= group["arrives"] and not group["may-wait"]:
+            if (
+                unit.fate == "waiting"
+                and unit.role != "weapon"
+                and self.turn >= group["arrives"]
+                and not group["may-wait"]
+            ):
                 full = self.entered[self.turn, unit.side, unit.group] == group.get("first-wave")
                 self.require(full and self.turn == group["arrives"], "B12: it must enter")

@@ -93,10 +93,14 @@ def weigh_exactly(state: State, tables: Tables, unit: Unit, index: int, shot: An
 
 @compiled
 def _weigh_all_exactly(state: State, tables: Tables, unit: Unit, shot: Any) -> tuple[int, int]:
+    """A counter can only spoil a shot, so one that is no improvement over the printed ground needs no second look."""
     usual, unusual, best = state.desk.targets.usual, state.desk.targets.unusual, (NOBODY + 0, NOBODY + 0)
     for position in range(-usual.count, unusual.count):
         index = usual.units[~position] if position < 0 else unusual.units[position]
-        best = weigh_exactly(state, tables, unit, index, shot, best)
+        lie = tables.terrain.lies[unit.hex, state.units[index].hex]
+        plain, mark = _weigh_one(state, tables, index, (tables.lore.firing[lie] + 0, lie & SEEN != 0), shot, best)
+        if (plain > best[0]) | (mark > best[1]) | unit.unusual | (position >= 0):
+            best = weigh_exactly(state, tables, unit, index, shot, best)
     return best
 
 

@@ -71,12 +71,14 @@ def appraise_watcher(state: State, tables: Tables, unit: Unit) -> None:
 def reappraise(state: State, tables: Tables, index: int) -> None:
     appraise_target(state, tables, state.units[index])
     appraise_watcher(state, tables, state.units[index])
+    state.desk.softest = max(state.desk.softest, state.units[index].defence)
 
 
 @inlined
 def fire(state: State, tables: Tables, index: int, target: int, heavy: bool, moment: int) -> None:
     """Attack, and take note of what came of it."""
     if attack(state, tables, index, target, heavy, moment):
+        state.desk.hits += 1
         for position in range(state.struck_count):
             reappraise(state, tables, state.struck[position])
 

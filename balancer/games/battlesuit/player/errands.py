@@ -7,6 +7,7 @@ from balancer.games.battlesuit.rules.weapons import weapon_hex
 from balancer.games.battlesuit.state import Purpose, Role, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
 from balancer.kernel.limits import HEX_SLOTS, NOBODY
 from balancer.kernel.state import Fate
@@ -47,18 +48,19 @@ def list_goals(state: State, tables: Tables) -> None:
     """The enemy's bunkers, which all look alike until entered; or else the objectives. Handicaps are in 8ths."""
     desk, side, lore = state.desk, state.side, tables.lore
     weights = state.players[side].weights
-    desk.goal_count = 0
+    desk.goal_count, at_stake = 0, False
     for position in range(state.bunker_count * lore.outlooks[side].wrecks):
         bunker = state.units[state.bunkers[position]]
         harmless = bunker.known and lore.stakes[bunker.side, bunker.kind] == 0
         if bunker.side != side and bunker.fate == Fate.IN_PLAY and not harmless:
+            at_stake |= lore.stakes[bunker.side, bunker.kind] > 0  # That one of them matters is no secret.
             guards = _guards_near(state, tables, bunker.hex) if weights.suspicion else 0
             _add_goal(
                 state,
                 bunker.hex,
                 -weights.deep_first * lore.depth[bunker.side, bunker.hex] - weights.suspicion * guards,
             )
-    desk.wrecking = desk.goal_count > 0
+    desk.goal_count, desk.wrecking = desk.goal_count * at_stake, at_stake
     for site in range(0 if desk.wrecking else len(tables.objectives)):
         if lore.holds[site]:
             _add_goal(state, state.sites[site].hex, 0)
@@ -104,7 +106,8 @@ def _tempered(state: State, unit: Unit, pull: int) -> int:
 @inlined
 def _pull_against_clock(state: State, tables: Tables, unit: Unit, distance: int) -> int:
     weights, need = state.players[unit.side].weights, pace_needed(state, tables, unit, distance)
-    return _tempered(state, unit, weights.advance + (weights.urgency * need * need >> 8) + LATE_PULL * (need >= LATE))
+    hurried = (need >= LATE) | (state.desk.caution == 0)
+    return _tempered(state, unit, weights.advance + (weights.urgency * need * need >> 8) + LATE_PULL * hurried)
 
 
 @inlined
@@ -137,18 +140,40 @@ def _claim_goal(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
+def _stays_for_goal(state: State, tables: Tables, unit: Unit) -> bool:
+    """One who is also to leave the map sees to the bunkers first, and to an objective if it still lacks a man."""
+    desk = state.desk
+    if desk.withdrawing or not tables.lore.runs[unit.side, unit.kind] or desk.wrecking:
+        return not desk.withdrawing
+    for position in range(desk.goal_count):
+        if desk.goals[position].claims == 0:
+            return True
+    return False
+
+
+@inlined
 def choose_errand(state: State, tables: Tables, unit: Unit) -> int:
     """Sets `desk.errand`, and returns its purpose."""
     desk, lore, weights = state.desk, tables.lore, state.players[unit.side].weights
-    if lore.runs[unit.side, unit.kind] | desk.withdrawing:
-        pull = _pull_against_clock(state, tables, unit, lore.to_exit[unit.side, unit.hex] + 1)
-        _set_errand(state, tables.grid.count + unit.side, max(pull, LATE_PULL * desk.withdrawing), 0, ARRIVAL, 1)
-        return Purpose.EXIT
-    if desk.goal_count and unit.role <= (Role.SUIT if desk.wrecking else Role.UNARMORED):
+    if (
+        desk.goal_count
+        and unit.role <= (Role.SUIT if desk.wrecking else Role.UNARMORED)
+        and _stays_for_goal(state, tables, unit)
+    ):
         return _claim_goal(state, tables, unit)
+    if lore.runs[unit.side, unit.kind] | desk.withdrawing:
+        distance = lore.to_exit[unit.side, unit.hex] + 1
+        at_hand = (distance <= unit.move) & (not lore.outlooks[unit.side].fights) | (state.turn >= desk.due)
+        free = desk.withdrawing | at_hand | (desk.firepower[enemy_of(unit.side)] == 0)
+        if free or pace_needed(state, tables, unit, distance) >= max(
+            weights.set_off, lore.outlooks[unit.side].fights * LATE
+        ):
+            pull = max(_pull_against_clock(state, tables, unit, distance), LATE_PULL * desk.withdrawing)
+            _set_errand(state, tables.grid.count + unit.side, pull, 0, ARRIVAL, 1)
+            return Purpose.EXIT
     if (unit.fetching != NOBODY) & (unit.partner == NOBODY):
         _set_errand(state, weapon_hex(state, state.units[unit.fetching]), FETCH_PULL, 0, FETCHING, 1)
         return Purpose.FETCH
-    standoff = (weights.standoff * desk.caution >> 4) + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
+    standoff = desk.standoff + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
     _set_errand(state, desk.quarry, _tempered(state, unit, desk.pull), standoff, 0, 0)
     return Purpose.FIGHT

@@ -3,7 +3,7 @@
 from typing import Any
 
 from balancer.games.battlesuit.lore import FULL_HARM, NO_STRENGTH
-from balancer.games.battlesuit.player.appraisal import strongest_weapon
+from balancer.games.battlesuit.player.appraisal import WHOLE, strongest_weapon
 from balancer.games.battlesuit.player.errands import choose_errand
 from balancer.games.battlesuit.player.fields import (
     AIM_ZERO,
@@ -44,7 +44,7 @@ from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note_option
 
 BARRED = -32768
-WORST_BASE = -16000
+WORST_BASE = -14000
 OPEN_POINTS = 3
 """Crossing more open points than this is no worse: each enemy reacts only once."""
 SPOTTING = FULL_HARM // 2
@@ -58,10 +58,11 @@ def _shot_harm(state: State, tables: Tables, unit: Unit, aim: int) -> int:
 
 
 @inlined
-def _risk_weight(state: State, layer: int) -> int:
+def _risk_weight(state: State, unit: Unit, layer: int) -> int:
     """In the air the field of danger, which counts cover, does not hold. The worst shot stands in for it."""
     weights = state.players[state.side].weights
-    return (weights.worst + weights.danger * layer) * state.desk.caution >> 4
+    care = WHOLE + weights.care * ((unit.heavy > 0) | unit.precious)
+    return (weights.worst + weights.danger * layer) * state.desk.caution * care >> 8
 
 
 @inlined
@@ -79,7 +80,9 @@ def _popping_up(state: State, tables: Tables, unit: Unit) -> int:
     desk, weights = state.desk, state.players[unit.side].weights
     harm = tables.lore.harm[(unit.side * tables.kind_count + unit.kind) * 2]
     zero = NO_STRENGTH - THREAT_ZERO - unit.ecm
-    risk = _risk_weight(state, AIR) * (harm[zero + desk.sky_menace] - harm[zero + desk.layers[AIR].worst[unit.hex]])
+    risk = _risk_weight(state, unit, AIR) * (
+        harm[zero + desk.sky_menace] - harm[zero + desk.layers[AIR].worst[unit.hex]]
+    )
     shot = _shot_harm(state, tables, unit, max(desk.sky_lure, 0)) - _shot_harm(state, tables, unit, desk.aim[unit.hex])
     spotting = 2 * weights.spotting * SPOTTING * ((desk.sighted[unit.hex] == 0) & (desk.sky_lure > 0))
     return ((weights.shot + weights.standing) * shot if unit.attack else spotting) - max(risk, 0)
@@ -92,7 +95,7 @@ def _terms(state: State, tables: Tables, unit: Unit, layer: int, still: int) -> 
     profile, first = (unit.side * tables.kind_count + unit.kind) * 2, -THREAT_ZERO - unit.ecm
     shots = harm_by_lane(tables, usual_profile(tables, enemy_of(unit.side)), strongest_weapon(unit) - AIM_ZERO)
     shots = shots * weights.shot if unit.attack else where(1 << LAST_LANE, weights.spotting * SPOTTING, 0)
-    risks = harm_by_lane(tables, profile, first) * -_risk_weight(state, layer)
+    risks = harm_by_lane(tables, profile, first) * -_risk_weight(state, unit, layer)
     reactions = harm_by_lane(tables, profile, first + tables.numbers.reaction)
     reactions *= -(weights.crossing * desk.caution + 8 >> 4)
     distance = tables.lore.distances[unit.hex]
@@ -110,8 +113,9 @@ def _parts(state: State, terms: Any, start: int) -> Any:
     distance, walk, goal = load(distances, start), load(walks, start), load(goals, start)
     toll, here = load(state.toll, start) * (1 - layer), distance == 0
     cost = where(here, toll * airborne, walk + toll)
-    arrives = (goal == 0) & (cost + (toll + 1) * errand.fee <= points)
-    progress = (to_go - greater(goal, errand.standoff)) * errand.pull + where(arrives, errand.arrival, 0)
+    progress = (to_go - greater(goal, errand.standoff)) * errand.pull
+    if to_go <= points and errand.arrival:
+        progress += where((goal == 0) & (cost + (toll + 1) * errand.fee <= points), errand.arrival, 0)
     open_points = lesser(greater(distance + distance - walk - 1, 0), OPEN_POINTS)
     return (
         cost <= points,
@@ -201,11 +205,12 @@ def _may_fly(state: State, tables: Tables, unit: Unit) -> bool:
 
 @inlined
 def _flight_could_pay(state: State, tables: Tables, unit: Unit, bound: int, popping_up: int) -> bool:
-    """Flight gives up cover, so it is weighed only if it would gain more than its own cost over the best walk."""
+    """Flight gives up cover, so it is weighed only if it would gain more than that and its own cost."""
     errand, goal = state.desk.errand, tables.lore.distances[state.desk.errand.goal]
     flown = max(goal[unit.hex] - points_left(unit), errand.standoff)
     gain = (max(goal[bound], errand.standoff) - flown) * errand.pull + errand.arrival * (flown == 0)
-    return max(gain, popping_up) > state.players[unit.side].weights.flight
+    weights = state.players[unit.side].weights
+    return max(gain, popping_up) > weights.flight - (state.shelter[bound] * weights.cover * state.desk.caution >> 4)
 
 
 @compiled
@@ -213,6 +218,7 @@ def choose_move(state: State, tables: Tables, index: int) -> bool:
     """Sets the unit's `purpose`, `bound` and `flying`. Returns whether it had a choice."""
     unit, desk = state.units[index], state.desk
     weights, ground, air = state.players[unit.side].weights, desk.layers[GROUND].base, desk.layers[AIR].base
+    unit.precious = index == state.commands[unit.side].commander
     unit.purpose = choose_errand(state, tables, unit)
     # He does not crowd himself, unless he has only just entered and so is not in the fields.
     alone = weights.crowding * (not unit.doing.moved) * (state.crowd[unit.hex] <= MOST_CROWDED)
@@ -223,8 +229,9 @@ def choose_move(state: State, tables: Tables, index: int) -> bool:
     flying = options == 0
     if flying:
         bound = unit.hex
-    still = standing if unit.jump else _popping_up(state, tables, unit)
-    if unit.jump or (_may_fly(state, tables, unit) & _flight_could_pay(state, tables, unit, bound, still)):
+    flies = unit.jump > 0 or _may_fly(state, tables, unit)
+    still = _popping_up(state, tables, unit) if flies and unit.jump == 0 else standing
+    if unit.jump or (flies and _flight_could_pay(state, tables, unit, bound, still)):
         in_air, over, further = _best_in_air(state, tables, index, still + alone)
         options += further
         if flying or in_air - weights.flight > score:

@@ -2,6 +2,7 @@
 
 from balancer.games.battlesuit.player.aiming import best_shot, chosen, is_misjudged, judge_line, value_of
 from balancer.games.battlesuit.player.appraisal import NEVER, add, add_target, appraise_target, fire
+from balancer.games.battlesuit.player.fields import THREAT_ZERO
 from balancer.games.battlesuit.rules.combat import is_exposed, may_react, reaction_heavy
 from balancer.games.battlesuit.state import Cover, Mind, Moment, State, Tactic, Unit
 from balancer.games.battlesuit.tables import Tables
@@ -84,8 +85,10 @@ def offer_reaction(state: State, tables: Tables, target: int, moment: int) -> No
     """B14. Most chances are let go at a glance: even the keenest watcher could not have a good enough shot."""
     unit, desk, numbers = state.units[target], state.desk, tables.numbers
     line = numbers.no_sight + (numbers.downhill - numbers.no_sight) * ((desk.sighted[unit.hex] > 0) | unit.unusual)
-    urgent = tables.lore.to_goal[unit.side, unit.hex] == 0
-    if desk.keenest + line + unit.shelter - unit.ecm + LAST_CHANCE * urgent >= 0:
+    urgent = (tables.lore.to_exit[unit.side, unit.hex] == 0) | (state.cover[unit.hex] == Cover.BUNKER)
+    temptation = unit.shelter - unit.ecm + LAST_CHANCE * urgent
+    strongest = max(desk.strongest[unit.hex], desk.sky_menace * unit.unusual) - THREAT_ZERO + numbers.reaction
+    if min(desk.keenest + line, strongest - desk.least_reaction) + temptation >= 0:
         _consider(state, tables, target, moment)
 
 

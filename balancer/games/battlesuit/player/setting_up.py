@@ -12,7 +12,7 @@ from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
 from balancer.kernel.forces import random_hex, units_of
-from balancer.kernel.limits import NOBODY, NOWHERE
+from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE
 from balancer.kernel.state import NEITHER, Fate
 from balancer.kernel.tables import ANYWHERE
 from balancer.kernel.victory import place_site
@@ -120,7 +120,7 @@ def place_counters(state: State, tables: Tables, side: int) -> None:
     army, outlook, weights = tables.armies[side], tables.lore.outlooks[side], state.players[side].weights
     if army.hard_cover == 0:
         return
-    group = tables.groups[state.units[side * (NOBODY >> 1)].group if state.mustered[side] else 0]
+    group = tables.groups[state.units[side * MAX_SIDE_UNITS].group if state.mustered[side] else 0]
     zone = ANYWHERE if group.enters or state.players[side].random else group.zone + 0
     forward = outlook.front * (100 - weights.cover_line) // 100
     rate_posts(state, tables, side, forward if group.enters else _line(state, tables, side), False)

@@ -54,17 +54,27 @@ def _take_shot(state: State, tables: Tables, index: int, shot: int) -> None:
     open_fire(state, tables, index, chosen(shot), heavy_strength(state, unit) > own_strength(unit))
 
 
+@inlined
+def _is_hopeless(state: State, tables: Tables, unit: Unit) -> bool:
+    """Whether he could not hurt even the softest enemy, so that there is no need to look at each."""
+    desk, numbers = state.desk, tables.numbers
+    line = numbers.downhill if (desk.sighted[unit.hex] > 0) | unit.unusual else numbers.no_sight
+    return _strength(state, tables, unit) + line + desk.softest + numbers.targeted * (desk.marks > 0) < 0
+
+
 @compiled
-def shoot(state: State, tables: Tables, index: int) -> None:
-    """One shot at the best target, if he may fire and it is worth it."""
+def shoot(state: State, tables: Tables, index: int) -> int:
+    """One shot at the best target, if he may fire and it is worth it. Returns his choice, or NOBODY."""
     unit = state.units[index]
-    if may_fire(unit):
+    if may_fire(unit) & (not _is_hopeless(state, tables, unit)):
         bonus = tables.numbers.targeted * (not unit.doing.shaken)
         shot = best_shot(state, tables, unit, _strength(state, tables, unit), bonus)
         if state.explaining:
             explain_shot(state, tables, index, shot, value_of(shot), 0)
         if _is_worth_firing(state, unit, shot):
             _take_shot(state, tables, index, shot)
+            return shot
+    return NOBODY
 
 
 @inlined
@@ -83,6 +93,7 @@ def stand_and_fight(state: State, tables: Tables, index: int) -> None:
     """6.05, 6.06: target one enemy and fire at him, or fire twice."""
     unit, side = state.units[index], state.side
     shots = 1 + may_use(state, side, Tactic.DOUBLE_FIRE)
+    shot, hits = NOBODY, state.desk.hits
     sighted = (state.desk.sighted[unit.hex] > 0) | unit.unusual
     if sighted & may_target(unit) & may_use(state, side, Tactic.TARGETING) and not blunders(state, side):
         shot, mark = best_shot_and_mark(state, tables, unit, _strength(state, tables, unit))
@@ -95,6 +106,9 @@ def stand_and_fight(state: State, tables: Tables, index: int) -> None:
         if may_fire(unit) and _is_worth_firing(state, unit, shot):
             _take_shot(state, tables, index, shot)
     elif unit.doing.shots == 0:
-        shoot(state, tables, index)
+        shot = shoot(state, tables, index)
     if 0 < unit.doing.shots < shots:
-        shoot(state, tables, index)
+        if (state.desk.hits == hits) & (value_of(shot) > 0):
+            _take_shot(state, tables, index, shot)  # Nothing has changed, so it is still the best.
+        else:
+            shoot(state, tables, index)

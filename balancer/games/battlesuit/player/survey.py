@@ -22,11 +22,13 @@ from balancer.kernel.limits import HEX_SLOTS, NOBODY, NOWHERE
 from balancer.kernel.state import Fate
 
 UNARMED, MEN, HEAVIES = 0, 1, 2
-FORCED_FROM, FORCED_BY = 5, 11
-"""In 16ths of the game: over this stretch a side that must attack gives up its caution."""
-FORCED_PULL = 12
-OUTGUNNING_PULL = 30
-"""For a side with over twice the enemy's firepower."""
+FORCED_FROM, FORCED_BY = 5, 12
+"""In 16ths of the game: over this stretch a side that must attack is forced to close."""
+FORCED_PULL = 14
+RECKLESSNESS = 12
+"""The 16ths of its caution that it has given up by then."""
+OUTGUNNING = 32
+"""In 16ths: from twice the enemy's firepower to three times, a side stops keeping its distance."""
 
 
 @inlined
@@ -59,6 +61,7 @@ def call_roll(state: State, tables: Tables) -> None:
     desk.troubled.count = desk.airborne.count = desk.spares.count = desk.movers.count = 0
     desk.queues[UNARMED].count = desk.queues[MEN].count = desk.queues[HEAVIES].count = 0
     desk.firepower[side], desk.waiting, desk.marks, desk.first_hex, desk.last_hex = 0, 0, 0, grid.count, 0
+    desk.hits = 0
     men, firepower, lead, ecm, q, r = 0, 0, 0, 0, 0, 0
     for index in units_of(state, side):
         unit = state.units[index]
@@ -86,6 +89,7 @@ def scout(state: State, tables: Tables) -> None:
     desk, enemy = state.desk, enemy_of(state.side)
     reacts = may_use(state, enemy, Tactic.REACTION_FIRE)
     desk.foes.count = desk.watchers.count = desk.targets.usual.count = desk.targets.unusual.count = 0
+    least, softest = -NEVER, NEVER
     firepower, keenest, nearest = 0, NEVER, 4 * FAR * HEX_SLOTS + tables.lore.outlooks[enemy].home
     for index in units_of(state, enemy):
         unit = state.units[index]
@@ -98,11 +102,14 @@ def scout(state: State, tables: Tables) -> None:
             add_target(desk.targets, index, unit, True)
             add(desk.watchers, index, reacts & (unit.keenness > NEVER))
             firepower, keenest = firepower + strongest_weapon(unit), max(keenest, unit.keenness)
+            least, softest = min(least, unit.reacting - unit.keenness), max(softest, unit.defence)
             distance = distance_between(tables, desk.middle, unit.hex) + FAR * (unit.attack == 0)
             nearest = min(nearest, distance * HEX_SLOTS + unit.hex)
         else:
             firepower += strongest_weapon(unit) * (unit.fate == Fate.WAITING)
-    keenest = -NEVER if state.players[enemy].random else keenest
+    if state.players[enemy].random:
+        keenest, least = -NEVER, NEVER
+    desk.least_reaction, desk.softest = least, softest
     desk.firepower[enemy], desk.keenest, desk.quarry = firepower, keenest if reacts else NEVER, nearest % HEX_SLOTS
 
 
@@ -116,13 +123,10 @@ def set_mood(state: State, tables: Tables) -> None:
     desk.withdrawing = outlook.can_withdraw and 100 * own < weights.break_off * theirs
     leeway = outlook.deadline - outlook.hurry if weights.haste > 0 else tables.last_turn - outlook.deadline
     desk.due = outlook.deadline - (weights.haste * leeway + WHOLE // 2 >> 4)
-    if outlook.waits:
-        desk.caution, desk.pull = WHOLE, weights.sally
-    else:
-        forced = (WHOLE * WHOLE * state.turn // outlook.deadline - WHOLE * FORCED_FROM) // (FORCED_BY - FORCED_FROM)
-        forced = min(max(forced, 0), WHOLE)
-        press = weights.press * min(state.turn, WHOLE) >> 2
-        desk.caution = WHOLE - forced
-        desk.pull = weights.closing + press + FORCED_PULL * forced + OUTGUNNING_PULL * (own > 2 * theirs)
-    if theirs == 0:
-        desk.caution, desk.pull = 0, max(desk.pull, OUTGUNNING_PULL)
+    forced = (WHOLE * WHOLE * state.turn // outlook.deadline - WHOLE * FORCED_FROM) // (FORCED_BY - FORCED_FROM)
+    forced = min(max(forced, 0), WHOLE) * (not outlook.waits | outlook.races)
+    press = weights.press * min(state.turn, WHOLE) >> 2
+    outgunning = min(max(WHOLE * own // max(theirs, 1) - OUTGUNNING, 0), WHOLE) * (not outlook.waits)
+    desk.caution = (WHOLE - forced * RECKLESSNESS // WHOLE) * (theirs > 0)
+    desk.standoff = weights.standoff * (WHOLE - max(forced, outgunning)) >> 4
+    desk.pull = (weights.sally if outlook.waits else weights.closing + press) + FORCED_PULL * forced + 2 * outgunning

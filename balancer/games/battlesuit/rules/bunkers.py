@@ -6,7 +6,7 @@ from balancer.games.battlesuit.rules.ground import is_inside, set_cover, settle
 from balancer.games.battlesuit.state import Cover, Own, Role, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled
-from balancer.kernel.forces import destroy, place, units_of
+from balancer.kernel.forces import destroy, enemy_of, place, units_of
 from balancer.kernel.limits import NOBODY, SIDES
 from balancer.kernel.log import note
 from balancer.kernel.state import Fate
@@ -37,7 +37,7 @@ def has_bunker(state: State, side: int, hex: int) -> bool:
 def may_wreck(state: State, tables: Tables, unit: Unit) -> bool:
     """B34"""
     able = is_fit(unit) and unit.role == Role.SUIT and unit.doing.shots == 0 and unit.doing.targeting == NOBODY
-    return able and unit.jump <= tables.numbers.bunker_from_air and has_bunker(state, 1 - unit.side, unit.hex)
+    return able and unit.jump <= tables.numbers.bunker_from_air and has_bunker(state, enemy_of(unit.side), unit.hex)
 
 
 @compiled

@@ -23,9 +23,12 @@ def is_screened(state: State, tables: Tables, one: Unit, other: Unit) -> bool:
         return False
     q, r, distance = tables.grid.q[one.hex], tables.grid.r[one.hex], distance_between(tables, one.hex, other.hex)
     across, down = tables.grid.q[other.hex] - q, tables.grid.r[other.hex] - r
+    first, last = min(one.hex, other.hex) - tables.terrain.stride, max(one.hex, other.hex) + tables.terrain.stride
     for start in range(0, state.screen_count, LANES):
         aside = (load(state.screen_q, start) - q) * down - (load(state.screen_r, start) - r) * across
+        screens = load(state.screens, start)
         found = (aside <= distance >> 1) & (aside >= -(distance >> 1)) & (lane_numbers() < state.screen_count - start)
+        found &= (screens != one.hex) & (screens != other.hex) & (screens >= first) & (screens <= last)
         while found:
             if _screen_blocks(state, tables, state.screens[start + lowest_bit(found)], one, other, distance):
                 return True
