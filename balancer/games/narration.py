@@ -1,6 +1,7 @@
 """Reads a game's log into plain dictionaries, each with a sentence. A game's `Narrator` extends this one."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -21,6 +22,13 @@ class Counter:
     name: str
     kind: str
     members: int
+
+
+class _Fields(SimpleNamespace):
+    """An event as plain values, which are many times quicker to read than the fields of a numpy record."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
 
 
 class Narrator:
@@ -54,7 +62,9 @@ class Narrator:
         return np.where(log["what"] == Happened.CHANGE, log["unit"], NOBODY)
 
     def read(self, log: np.ndarray) -> list[Told]:
-        return [self._tell(event) for event in log.view(np.recarray)]
+        names = log.dtype.names or ()
+        columns = [log[name].view(np.recarray) if log[name].dtype.names else log[name].tolist() for name in names]
+        return [self._tell(_Fields(**dict(zip(names, row, strict=True)))) for row in zip(*columns, strict=True)]
 
     def _tell(self, event: Any) -> Told:
         what = (Happened if event.what < OWN_EVENTS else self.own_events)(event.what)
