@@ -134,17 +134,17 @@ def test_a_forbidden_tactic_is_not_used(tactic, uses, skill):
     scenario, counts = balancer.load("battlesuit/scrap-iron-hill"), []
     for forbidden in ((), (tactic,)):
         match = Match(scenario, [(Player(skill, (Plan({"flight": 0}),), forbidden), Player())])
-        events = [event for game in range(3) for event in replay_of(match, game).events if event["side"] == "combine"]
+        events = [event for game in range(10) for event in replay_of(match, game).events if event["side"] == "combine"]
         fits = {event["unit"] for event in events if event.get("result") in ("berserk", "fright")}
         counts.append(sum(bool(uses(event)) for event in events if event.get("unit") not in fits))
     assert counts[0] > 0 == counts[1]
 
 
 def test_pinned_units_and_counters_start_where_they_are_told():
-    pins = {"at": {"ranger": "C-20", "heavy-weapon": ["C-20", "K-25"]}, "hard-cover-at": "C-20"}
+    pins = {"at": {"ranger": "C-19", "heavy-weapon": ["C-19", "K-25"]}, "hard-cover-at": "C-19"}
     changes = {f"sides.paneuropean.{key}": value for key, value in pins.items()}
     events = [it for it in events_of(balancer.load("battlesuit/scrap-iron-hill", changes), 1) if it["turn"] == 0]
-    assert [it["event"] for it in events if it.get("hex") == "C-20"][:4] == ["cover", "place", "place", "take"]
+    assert [it["event"] for it in events if it.get("hex") == "C-19"][:4] == ["cover", "place", "place", "take"]
     assert "heavy weapon" in next(it["text"] for it in events if it.get("hex") == "K-25")
 
 

@@ -299,7 +299,8 @@ def test_9_02_zones():
         (lambda: balancer.load(TRAINING, {"units.standard.damage": ["d2", "drone", "X"]}), "suit type"),
         (lambda: balancer.load(TRAINING, {"units.scout.attack": 5}), "like"),
         (lambda: balancer.load(TRAINING, {"sides.a.forces.bunker": 1}), "cannot enter"),
-        (lambda: balancer.load(TRAINING, {"sides.a.hard-cover-at": "A-1"}), "hard-cover"),
+        (lambda: balancer.load(TRAINING, {"sides.a.hard-cover-at": "A-2"}), "more counters"),
+        (lambda: balancer.load(TRAINING, {"sides.a.hard-cover-at": "A-1"}), "already"),
         (lambda: balancer.load(TRAINING, {"combat.strength-3.roll-7": "-4"}), "-3/S"),
     ],
 )

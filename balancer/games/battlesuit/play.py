@@ -1,10 +1,11 @@
 """The door from Python."""
 
-from balancer.games.battlesuit.player.setting_up import deploy, organise, place_counters, place_objectives
+from balancer.games.battlesuit.player.appraisal import add
+from balancer.games.battlesuit.player.setting_up import deploy, organise, place_counters, place_objectives, site_bunkers
 from balancer.games.battlesuit.rules.ground import clear_ground
 from balancer.games.battlesuit.rules.morale import is_lost
 from balancer.games.battlesuit.rules.movement import issue
-from balancer.games.battlesuit.state import Mind, State
+from balancer.games.battlesuit.state import Mind, Role, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.turn import play_phase
 from balancer.kernel.compiler import compiled, entry
@@ -22,27 +23,39 @@ def set_up(state: State, tables: Tables) -> None:
         for index in units_of(state, side):
             issue(state, tables, state.units[index])
         organise(state, tables, side)
-    for side in (enemy_of(state.first), state.first + 0):
+    order = (enemy_of(state.first), state.first + 0)
+    for side in order:
+        site_bunkers(state, tables, side)
+    for side in order:
         place_counters(state, tables, side)
     place_objectives(state, tables)
-    for side in (enemy_of(state.first), state.first + 0):
+    for side in order:
         deploy(state, tables, side)
 
 
 @compiled
+def _is_hidden_bunker(unit: Unit) -> bool:
+    return unit.role == Role.BUNKER and unit.fate == Fate.IN_PLAY and not unit.known
+
+
+@compiled
 def _shuffle_bunkers(state: State, side: int) -> None:
-    """Those of a side that still stand, and that the enemy has not been inside."""
-    hidden = state.desk.scratch
-    hidden.count = 0
+    """Deal a side's hidden bunkers out to their points afresh, so that the deal owes nothing to the true one."""
+    places, hexes = state.desk.scratch, state.desk.spares
+    places.count = hexes.count = 0
     for position in range(state.bunker_count):
         bunker = state.units[state.bunkers[position]]
-        if bunker.side == side and bunker.fate == Fate.IN_PLAY and not bunker.known:
-            hidden.units[hidden.count] = position
-            hidden.count += 1
-            swap = hidden.units[below(state.dice, hidden.count)]
-            other = state.units[state.bunkers[swap]]
-            bunker.hex, other.hex = other.hex, bunker.hex
-            state.bunkers[position], state.bunkers[swap] = state.bunkers[swap], state.bunkers[position]
+        add(places, position, bunker.side == side and _is_hidden_bunker(bunker))
+        add(hexes, bunker.hex, bunker.side == side and _is_hidden_bunker(bunker))
+    dealt = 0
+    for index in units_of(state, side):
+        if _is_hidden_bunker(state.units[index]):
+            swap = places.units[below(state.dice, dealt + 1)]
+            state.bunkers[places.units[dealt]] = state.bunkers[swap]
+            state.bunkers[swap] = index
+            dealt += 1
+    for place in range(dealt):
+        state.units[state.bunkers[places.units[place]]].hex = hexes.units[place]
 
 
 @compiled

@@ -129,10 +129,13 @@ class Spec(schema.Spec):
     def check(self, board: Board) -> None:
         for name, unit in self.units.items():
             self._check_unit(name, unit)
+        taken = set(board.has_terrain("hard-cover").nonzero()[0].tolist())
         for name, side in self.sides.items():
             key = ("sides", name, "hard-cover-at")
-            if len({hex_named(board, label, key) for label in side.hard_cover_at}) < len(side.hard_cover_at):
-                raise BadKey(key, "counters go one to a point. Remove the repeated one.")
+            for label in side.hard_cover_at:
+                if (hex := hex_named(board, label, key)) in taken:
+                    raise BadKey(key, f"there is hard cover at {label} already. Choose another point.")
+                taken.add(hex)
             if len(side.hard_cover_at) > side.hard_cover:
                 raise BadKey(key, f"this pins more counters than the side has. Raise sides.{name}.hard-cover.")
         self._check_groups()

@@ -109,10 +109,10 @@ def is_misjudged(state: State, tables: Tables, unit: Unit, foe: Unit) -> bool:
     """Whether a line that was judged clear is not: a counter is in the way, or neither unit is standing."""
     if unit.unusual | foe.unusual | (tables.numbers.cover_depth > 0):
         return judge_line(tables, unit, foe, True)[1] and not sees_from_anywhere(state, tables, unit, foe)
-    return is_screened(state, tables, unit, foe) and tables.terrain.lies[unit.hex, foe.hex] & SEEN != 0
+    return tables.terrain.lies[unit.hex, foe.hex] & SEEN != 0 and is_screened(state, tables, unit, foe)
 
 
-@compiled
+@inlined
 def _is_mistaken(state: State, tables: Tables, unit: Unit, choice: int) -> bool:
     return value_of(choice) > 0 and is_misjudged(state, tables, unit, state.units[chosen(choice)])
 

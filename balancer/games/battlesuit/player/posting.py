@@ -28,6 +28,8 @@ OFF_LINE = 12
 """Each point ahead of or behind the chosen line."""
 WHIM = 3
 """Set-up varies this many times more than a move does."""
+GOAL_RANGE = 80
+"""A side that races the clock starts near its goal. Distances count up to this."""
 NEARBY = 10
 """Distances from a bunker or objective count up to this."""
 
@@ -42,6 +44,7 @@ def rate_posts(state: State, tables: Tables, side: int, depth: int, sheltered: b
         score = load(lore.noise, noise + start) * (WHIM * weights.whim)
         if not state.players[side].random:
             score += load(lore.vista[side], start) * weights.vista - greater(off_line, 0 - off_line) * OFF_LINE
+            score -= lesser(load(lore.to_goal[side], start), GOAL_RANGE) * (weights.advance * lore.outlooks[side].races)
             score -= off_flank(tables, side, line, start) * weights.flank_pull
             score -= load(state.shelter, start) * (2 * weights.cover * sheltered)
         store(state.desk.posts[side], start, score)

@@ -89,7 +89,7 @@ def _hide_command_post(state: State, tables: Tables, side: int) -> None:
 
 
 @compiled
-def _site_bunkers(state: State, tables: Tables, side: int) -> None:
+def site_bunkers(state: State, tables: Tables, side: int) -> None:
     """Far back and far apart. They share a point only when their zone has no other."""
     sites = state.desk.scratch
     sites.count = 0
@@ -115,8 +115,7 @@ def _site_bunkers(state: State, tables: Tables, side: int) -> None:
 
 @compiled
 def place_counters(state: State, tables: Tables, side: int) -> None:
-    """Bunkers, then hard cover: where his men will set up, or for a side that enters, on its way forward."""
-    _site_bunkers(state, tables, side)
+    """Hard cover goes where his men will set up, or for a side that enters, on its way forward."""
     army, outlook, weights = tables.armies[side], tables.lore.outlooks[side], state.players[side].weights
     if army.hard_cover == 0:
         return
@@ -149,7 +148,7 @@ def place_objectives(state: State, tables: Tables) -> None:
 @compiled
 def _rate_defences(state: State, tables: Tables, side: int) -> None:
     weights = state.players[side].weights
-    rate_posts(state, tables, side, _line(state, tables, side), True)
+    rate_posts(state, tables, side, _line(state, tables, side), not tables.lore.outlooks[side].races)
     for position in range(state.bunker_count):
         bunker = state.units[state.bunkers[position]]
         real = tables.lore.stakes[side, bunker.kind] > 0

@@ -16,7 +16,7 @@ def _screen_blocks(state: State, tables: Tables, screen: int, one: Unit, other: 
     return between & (state.top[screen] * distance >= one.eye * far + other.eye * near)
 
 
-@inlined
+@compiled
 def is_screened(state: State, tables: Tables, one: Unit, other: Unit) -> bool:
     """Whether a hard-cover counter blocks the line. A point is on it if it is within half a step to either side."""
     if state.screen_count == 0:
@@ -69,4 +69,5 @@ def sees_from_anywhere(state: State, tables: Tables, one: Unit, other: Unit) -> 
 def sees(state: State, tables: Tables, one: Unit, other: Unit) -> bool:
     if one.unusual | other.unusual | (tables.numbers.cover_depth > 0):
         return sees_from_anywhere(state, tables, one, other)
-    return (tables.terrain.lies[one.hex, other.hex] & SEEN != 0) & (not is_screened(state, tables, one, other))
+    seen = tables.terrain.lies[one.hex, other.hex] & SEEN != 0
+    return not is_screened(state, tables, one, other) if seen & (state.screen_count > 0) else seen
