@@ -133,10 +133,12 @@ def test_each_rung_beats_the_one_below(name):
 def test_a_forbidden_tactic_is_not_used(tactic, uses, skill):
     scenario, counts = balancer.load("battlesuit/scrap-iron-hill"), []
     for forbidden in ((), (tactic,)):
-        match = Match(scenario, [(Player(skill, (Plan({"flight": 0}),), forbidden), Player())])
-        events = [event for game in range(10) for event in replay_of(match, game).events if event["side"] == "combine"]
-        fits = {event["unit"] for event in events if event.get("result") in ("berserk", "fright")}
-        counts.append(sum(bool(uses(event)) for event in events if event.get("unit") not in fits))
+        match = Match(scenario, [(Player(skill, (Plan({"flight": 0}),), forbidden), Player(skill))])
+        counts.append(0)
+        for game in range(10):
+            events = [event for event in replay_of(match, game).events if event["side"] == "combine"]
+            panicked = {event["unit"] for event in events if event.get("result") in ("berserk", "fright")}
+            counts[-1] += sum(bool(uses(event)) for event in events if event.get("unit") not in panicked)
     assert counts[0] > 0 == counts[1]
 
 
