@@ -188,7 +188,11 @@ def _row(test: Test, figure: Figure) -> list[str]:
 
     value, low, high = map(number, figure.estimate)
     words = f"{value}{unit}" + (", exactly" if test.overrun else f" ({low} to {high})")
-    words += ": {} against {}".format(*(f"{scale * part:.1f}{mark}" for part in figure.parts)) if figure.parts else ""
+    words += (
+        ": {} against {}".format(*(f"{scale * part:.1f}{mark}".replace("-", "−") for part in figure.parts))
+        if figure.parts
+        else ""
+    )
     spread = f"{number(figure.trainings.min())} to {number(figure.trainings.max())}" * (len(figure.trainings) > 1)
     bounds = [
         f"{word} {getattr(test, key):g}{mark * (not figure.parts)}"

@@ -28,7 +28,7 @@ PICTURED = "ogre/mark-iii"
 
 def write_picture(report: Report, path: Path) -> None:
     """For the README: the victory levels and what moves them, beside where each side goes and dies."""
-    scenario, figure = report.scenario, Figure((12.5, 5.8), layout="constrained")
+    scenario, figure = report.scenario, Figure((12.5, 6.2), layout="constrained")
     rows = [["levels", *scenario.sides], ["doubts", *scenario.sides]]
     axes = figure.subplot_mosaic(rows, width_ratios=(1.1, 1, 1), height_ratios=(1, 1.7))
     plots.levels(report.results, axes["levels"])
@@ -36,6 +36,7 @@ def write_picture(report: Report, path: Path) -> None:
     for side in scenario.sides:
         words = f"Where the {scenario.side_title(side)} goes, and dies"
         plots.movement(report, side, axes[side]).set_title(words, fontsize=TEXT_SIZE + 1)
+    figure.get_layout_engine().set(h_pad=0.1)
     figure.suptitle(plain(f"{scenario.spec.title}. {report.sentence}", 130), fontweight="bold", fontsize=TEXT_SIZE + 2)
     save(axes["levels"], path)
 

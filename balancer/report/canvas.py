@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
@@ -22,6 +23,7 @@ WIDTH = 5.2
 """Inches. At this width a chart's text can still be read on a phone."""
 TEXT_SIZE = 9.5
 DPI = 130
+PALETTE_SIZE = 160
 FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -82,6 +84,25 @@ def legend_above(ax: Axes, handles: list[Any], labels: list[str], columns: int =
     )  # fmt: skip
 
 
+def _with_palette(image: Image.Image) -> Image.Image:
+    """A third of the size as a file. Pillow's own palettes hold averages, which would shift the sides' colours.
+
+    Each entry in turn is the colour whose pixels are worst served so far, so flat areas keep theirs exactly.
+    """
+    pixels = np.asarray(image.convert("RGBA")).view(np.uint32)
+    packed, counts = np.unique(pixels, return_counts=True)
+    colours = packed.view(np.uint8).reshape(-1, 4)[:, :3].astype(float)
+    errors, nearest, palette = np.full(len(colours), 1e6), np.zeros(len(colours), np.uint8), bytearray()
+    for entry in range(min(PALETTE_SIZE, len(colours))):
+        chosen = colours[(counts * errors).argmax()]
+        distances = np.square(colours - chosen) @ np.ones(3)
+        nearest[distances < errors], errors = entry, np.minimum(errors, distances)
+        palette += chosen.astype(np.uint8).tobytes()
+    reduced = Image.fromarray(nearest[np.searchsorted(packed, pixels[..., 0])])
+    reduced.putpalette(palette)
+    return reduced
+
+
 def picture_bytes(figure: Figure, suffix: str, *, trimmed: bool = True) -> bytes:
     """The same figure always gives the same PNG or SVG."""
     stream = io.BytesIO()
@@ -92,9 +113,8 @@ def picture_bytes(figure: Figure, suffix: str, *, trimmed: bool = True) -> bytes
             bbox_inches="tight" if trimmed else None,
         )  # fmt: skip
     if suffix == ".png":
-        # A palette makes the file a third of the size.
-        image, stream = Image.open(stream).convert("RGB"), io.BytesIO()
-        image.quantize(dither=Image.Dither.NONE).save(stream, "png")
+        image, stream = _with_palette(Image.open(stream)), io.BytesIO()
+        image.save(stream, "png")
     return stream.getvalue()
 
 

@@ -190,13 +190,15 @@ def _draw_pins(ax: Axes, scenario: Scenario, hex_points: float) -> Key:
     return key
 
 
-def key_below(ax: Axes, key: Key) -> None:
+def key_below(ax: Axes, key: Key, columns: int | None = None) -> None:
+    """By default in as many columns as fit."""
     inches = ax.bbox.width / ax.figure.dpi
     labels = [plain(words, 32) for _, words in key]
     column_inches = 0.5 + 0.062 * max(len(line) for label in labels for line in label.split("\n"))
     ax.legend(
         [handle for handle, _ in key], labels, loc="upper center", bbox_to_anchor=(0.5, 0), frameon=False,
-        ncols=max(1, int((inches + 0.5) / column_inches)), fontsize=TEXT_SIZE, columnspacing=1, borderaxespad=0.2,
+        ncols=columns or max(1, int((inches + 0.5) / column_inches)),
+        fontsize=TEXT_SIZE, columnspacing=1, borderaxespad=0.2,
     )  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """Maps, plots and what a notebook shows."""
 
 import html
+import io
 import itertools
 import re
 
@@ -103,6 +104,13 @@ def test_levels_show_each_share_in_its_sides_colour(report):
         (shares["red victory"], SIDE_COLOURS[0]),
         (shares["blue victory"], SIDE_COLOURS[1]),
     ]
+
+
+def test_a_png_keeps_the_sides_colours_exactly(report):
+    figure = plots.levels(report.results, blank_axes()).figure
+    figure.add_axes((0, 0, 0.3, 0.3)).imshow(np.random.default_rng(0).random((40, 40, 3)))
+    image = Image.open(io.BytesIO(picture_bytes(figure, ".png"))).convert("RGB")
+    assert {"#ffffff", *SIDE_COLOURS} <= {"#" + bytes(colour).hex() for _, colour in image.getcolors()}
 
 
 def test_a_sweeps_curve_marks_its_crossing():

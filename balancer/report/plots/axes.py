@@ -88,10 +88,10 @@ def mark_score(
     ax.plot(value, place, "o", ms=6, color=colour, mfc="white" if hollow else colour, clip_on=False, zorder=4)
     in_margin(ax, place, f"{value:.0%}")
     if note:
-        in_margin(ax, place, plain(note), 40, "left")
+        in_margin(ax, place, plain(note), 44, "left")
 
 
-def in_margin(ax: Axes, place: float, text: str, points: int = 34, aligned: str = "right") -> None:
+def in_margin(ax: Axes, place: float, text: str, points: int = 38, aligned: str = "right") -> None:
     ax.annotate(
         text, (1, place), (points, 0), xycoords=ax.get_yaxis_transform(), textcoords="offset points", ha=aligned,
         va="center", fontsize=TEXT_SIZE, color=INK,

@@ -64,7 +64,7 @@ def movement(report: "Report", side: str, ax: Axes | None = None) -> Axes:
         spots = shapes.centres(report.scenario.board)[losses > 0]
         ax.scatter(*spots.T, s=size**2 * losses[losses > 0] / losses.max(), color=INK, lw=0, zorder=4)  # type: ignore[misc]
         key.append((Line2D([], [], ls="", marker="o", ms=size, mew=0, color=INK), f"losses: {losses.max():.2g} a game"))
-    key_below(ax, key)
+    key_below(ax, key, columns=1)
     return ax
 
 
