@@ -22,3 +22,14 @@ def test_the_tutorial_ends_in_a_balanced_scenario(folder, cli):
     assert fair.scenario.spec.units["assault-gev"].attack == 3
     assert 0.45 <= fair.score("attacker").value <= 0.55
     assert (folder / "bridge.png").stat().st_size > 0 < (folder / "gevs.png").stat().st_size
+
+
+def test_the_examples_in_the_manual_run(cli):
+    page = TUTORIAL.with_name("studies.md").read_text(encoding="utf-8")
+    names = {"balancer": balancer}
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, names)
+    assert sum(names["chances"].outcomes.values()) == 1
+    assert len(names["swept"].frame) == 4
+    for command in re.findall(r"^    balancer (odds (?!mine).*)", page, re.MULTILINE):
+        assert cli(command).status == 0, command
