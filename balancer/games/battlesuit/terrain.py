@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from balancer.games.battlesuit.desk import ROW
 from balancer.games.battlesuit.numbers import Numbers
 from balancer.games.battlesuit.schema import MAX_MOVE
-from balancer.games.battlesuit.state import ROW, Cover
+from balancer.games.battlesuit.state import Cover
 from balancer.kernel.compiler import compiled, entry
 from balancer.kernel.hexes import DIRECTIONS, FAR, costs_to
 from balancer.kernel.limits import NOWHERE

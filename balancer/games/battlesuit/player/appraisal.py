@@ -1,8 +1,9 @@
 """What a player makes of a single unit: as a target, and as a watcher with reaction fire in hand."""
 
+from balancer.games.battlesuit.desk import Roll, Targets
 from balancer.games.battlesuit.lore import HARM_ROW, NO_STRENGTH
 from balancer.games.battlesuit.rules.combat import attack, can_be_attacked, may_react, reaction_heavy
-from balancer.games.battlesuit.state import Mind, Roll, State, Targets, Unit
+from balancer.games.battlesuit.state import Mind, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of

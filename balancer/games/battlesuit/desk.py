@@ -1,0 +1,124 @@
+"""The records of the players' working, which is part of a game's state."""
+
+from balancer.games.battlesuit.schema import MAX_BUNKERS, MAX_MOVE
+from balancer.kernel.limits import HEX_SLOTS, MAX_GROUPS, MAX_SIDE_UNITS, SIDES
+from balancer.kernel.records import I8, I16, I32, Array, Flag, Record, array
+
+ROW = HEX_SLOTS + 192
+"""A row of the state with an entry for each point. The odd length keeps rows out of each other's cache sets."""
+LIST = MAX_SIDE_UNITS + 32
+
+
+class Roll(Record):
+    """A list of units."""
+
+    count: I32
+    units: Array[I16] = array(LIST)
+
+
+class Targets(Record):
+    """Units that may be fired on, parted by `unusual` so that the loop over most of them is short."""
+
+    usual: Roll
+    unusual: Roll
+
+
+class Foe(Record):
+    """An enemy, as the fields see him."""
+
+    hex: I16
+    menace: I16
+    lure: I16
+    lofty: I16
+
+
+class Goal(Record):
+    """A bunker or objective that the side to move wants."""
+
+    hex: I16
+    handicap: I16
+    claims: I16
+
+
+class Layer(Record):
+    """Fields for ending a move on the ground, or in the air."""
+
+    base: Array[I16] = array(ROW)
+    """The part of the score that is the same for every unit."""
+    worst: Array[I8] = array(ROW)
+    """The best enemy shot, before ECM."""
+
+
+class Errand(Record):
+    """What one unit wants of its move."""
+
+    goal: I16
+    """A row of `lore.distances`."""
+    pull: I16
+    standoff: I16
+    arrival: I16
+    fee: I16
+    """1 if arriving is of use only with the movement points to pay for the point again."""
+
+
+class Desk(Record):
+    """The players' working. It is made afresh each turn from what both can see."""
+
+    foes: Roll
+    watchers: Roll
+    """The enemies that still have their reaction fire."""
+    troubled: Roll
+    airborne: Roll
+    spares: Roll
+    movers: Roll
+    targets: Targets
+    """The foes, or at the end of the turn the units exposed to them."""
+    scratch: Roll
+    queues: Array[Roll] = array(3)
+    """The unarmed, the men, and the heavy weapons: the order in which they act."""
+    sources: Array[Foe] = array(LIST)
+    goals: Array[Goal] = array(MAX_BUNKERS)
+    goal_count: I32
+    entered: Array[I16] = array(MAX_GROUPS)
+    errand: Errand
+    path: Array[I16] = array(MAX_MOVE + 12)
+    found: Array[I16] = array(32)
+    firepower: Array[I32] = array(SIDES)
+    keenest: I32
+    least_reaction: I32
+    """The least strength at which any watcher would fire."""
+    softest: I32
+    """No foe has a better `defence` for the attacker than this."""
+    waiting: I32
+    men: I32
+    shooters: I32
+    """Those of the side to move that have yet to fire."""
+    lead: I32
+    """The strongest weapon among them at the start of the turn."""
+    marks: I32
+    hits: I32
+    """Attacks that have had an effect this turn."""
+    first_hex: I32
+    last_hex: I32
+    middle: I32
+    quarry: I32
+    ecm: I32
+    caution: I32
+    """In 16ths."""
+    pull: I32
+    standoff: I32
+    due: I32
+    """The turn by which the side means to reach its goal."""
+    withdrawing: Flag
+    wrecking: Flag
+    sky_menace: I32
+    sky_lure: I32
+    sky_target: I32
+    noise: I32
+    layers: Array[Layer] = array(2)
+    danger: Array[I16] = array(ROW)
+    strongest: Array[I8] = array(ROW)
+    aim: Array[I8] = array(ROW)
+    sighted: Array[I8] = array(ROW)
+    posts: Array[I16] = array(SIDES, ROW)
+    """How well each side likes each point, for setting up or entering."""
