@@ -40,7 +40,7 @@ class _NotebookBar:
 
 @contextlib.contextmanager
 def progress_bar(title: str, total: int, *, shown: bool = True) -> Iterator[Advance]:
-    if shown and "ipykernel" in sys.modules and getattr(sys.modules["IPython"].get_ipython(), "kernel", None):
+    if shown and "IPython" in sys.modules and getattr(sys.modules["IPython"].get_ipython(), "kernel", None):
         with contextlib.closing(_NotebookBar(title, total)) as line:
             yield line.advance
         return
