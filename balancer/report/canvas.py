@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +108,10 @@ def picture_bytes(figure: Figure, suffix: str, *, trimmed: bool = True) -> bytes
     """The same figure always gives the same PNG or SVG."""
     stream = io.BytesIO()
     undated = {"Date": None, "Creator": None, "Format": None, "Type": None} if suffix == ".svg" else None
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "balancer"}):
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "balancer"}), warnings.catch_warnings():
+        if suffix == ".svg":
+            # Its text is drawn by the browser, which has more fonts.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(
             stream, format=suffix[1:], dpi=DPI, metadata=undated, facecolor="white", pad_inches=0.05,
             bbox_inches="tight" if trimmed else None,

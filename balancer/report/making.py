@@ -11,7 +11,7 @@ from balancer.scenario.errors import InputError, unknown
 from balancer.scenario.files import file_names, shipped_scenarios
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.results import Results
-from balancer.simulate.stored import read, runs_in
+from balancer.simulate.stored import StoredResults, read, runs_in
 from balancer.studies import options
 from balancer.studies.findings import DEPTHS, STANDARD, Report, investigate
 from balancer.studies.options import Forbid, Named, Skill
@@ -41,6 +41,8 @@ def subjects_of(sources: Sequence[Source], changes: Mapping[str, Any] | None) ->
         name = results.scenario.label
         if not results.replayable:
             raise InputError(f"the rules have changed since this run of {name} was stored. Report on {name} afresh.")
+        if results.chunks is None and not isinstance(results, StoredResults):
+            raise InputError(f"a report needs the rows of this run of {name}. Play it without keep_rows=False.")
         if not results.count:
             raise InputError(f"this run of {name} holds no games.")
     if not subjects:

@@ -31,6 +31,16 @@ def test_a_report_loads_offline_and_fits_the_screen(visit, report, tmp_path, wid
         assert page.locator(".now").inner_text().endswith(f"{report.results.games.level[game]}.")
 
 
+def test_print_opens_the_folded_tables(visit, report, tmp_path):
+    report.write(tmp_path / "report.html")
+    page = visit(tmp_path / "report.html")
+    shown = "document.querySelector('details').offsetHeight >= document.querySelector('details table').offsetHeight"
+    assert not page.evaluate(shown)
+    page.emulate_media(media="print")
+    assert page.evaluate(shown)
+    assert not page.locator("nav").is_visible()
+
+
 @pytest.mark.parametrize("name", [pytest.param(SKIRMISH, id="duel"), *ONE_OF_EACH_GAME])
 def test_a_replay_steps_to_the_recorded_result(visit, tmp_path, name):
     results = balancer.run(name, 4, skill="regular", jobs=1)

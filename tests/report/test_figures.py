@@ -21,6 +21,8 @@ from balancer.studies.findings import THOROUGH, investigate
 from balancer.studies.forecast import Forecast, cross_fitted
 from balancer.studies.record import chance_of
 from balancer.studies.sensitivity import clustered, other_readings
+from balancer.studies.training.files import Exploitability, Gain, beside, file_of, write_players
+from balancer.studies.training.veterans import regulars
 from tests.report.conftest import SMALL
 from tests.toy import SKIRMISH
 
@@ -175,6 +177,19 @@ def test_the_opening_names_what_overturns_the_verdict(report):
 def test_generated_maps_never_qualify_the_users_own():
     own = balancer.load(SKIRMISH, {"provenance.map": "user"})
     assert balancer.report(own, games=20, depth="quick", **SMALL).maps == []
+
+
+def test_exploitability_is_read_from_the_file_of_the_players_who_played(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text(f"extends = '{SKIRMISH}'")
+    scenario, gain = balancer.load(path), Gain(gain=2.5, low=-1, high=6, games=300)
+    measured = {side: Exploitability(score=50, retrained=gain, master=gain) for side in scenario.sides}
+    players = file_of(scenario, regulars(scenario), 0).model_copy(update={"exploitability": measured})
+    write_players(beside(path), players)
+    blocks = report_page(balancer.report(path, games=10, depth="quick", jobs=1)).blocks
+    (table,) = (block for block in blocks if isinstance(block, Table) and "Retrained alone" in block.head)
+    assert table.rows[0][1].split() == ["+2.5", "(−1.0", "to", "+6.0)"]
+    assert balancer.report(path, games=10, depth="quick", **SMALL).exploitability == {}
 
 
 def test_only_a_thorough_report_confirms_fixes_and_plays_masters(monkeypatch):

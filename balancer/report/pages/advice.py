@@ -12,6 +12,7 @@ from balancer.report.pages.words import play_options, replay_command, settings, 
 from balancer.simulate.replay import replay_of
 from balancer.simulate.stored import StoredResults
 from balancer.studies.findings import STANDARD, Report
+from balancer.studies.solving import Fix
 
 FIXES_SHOWN = 5
 
@@ -32,6 +33,12 @@ def _worth(report: Report) -> Iterator[Block]:
     yield Text(who_played(report, "each change"), "note")
 
 
+def _status(fix: Fix) -> str:
+    if not fix.reached:
+        return "adds draws or stalls" if fix.adds_draws else "misses"
+    return "confirmed" if fix.confirmed else "unconfirmed"
+
+
 def _fixes(report: Report) -> Iterator[Block]:
     yield Heading("The smallest fixes", 3)
     if report.results.verdict.word == "balanced":
@@ -44,12 +51,9 @@ def _fixes(report: Report) -> Iterator[Block]:
     yield Text(solution.sentence)
     if not fixes:
         return
-    rows = [
-        [fix.words, "confirmed" if fix.confirmed else "unconfirmed", with_interval(fix.results.score(solution.side))]
-        for fix in fixes
-    ]
+    rows = [[fix.words, _status(fix), with_interval(fix.results.score(solution.side))] for fix in fixes]
     yield Table(["Fix", "Status", f"Score for {report.scenario.side_title(solution.side)}"], rows, 2)
-    if not all(fix.confirmed for fix in fixes):
+    if fixes[0].reached and not fixes[0].confirmed:
         yield Text(
             "A fix is unconfirmed until players have been retrained for it. This command tries the first one:", "note"
         )

@@ -150,7 +150,10 @@ def _record(report: Report) -> Iterator[Block]:
 def sensitivity(report: Report) -> Iterator[Block]:
     title = report.scenario.side_title(report.scenario.sides[0])
     yield Text(" ".join(_what_moves_it(report)))
-    caption = "Grey marks a balanced score. Lines are 95% intervals, and small dots single trainings or maps."
+    caption = (
+        "Grey marks a balanced score. Lines are 95% intervals, or for trainings their range. Small dots are single "
+        "trainings or maps."
+    )
     yield Picture("sensitivity", caption, partial(plots.sensitivity, report))
     rows = [[case.words, f"{case.games:,}", with_interval(case.score)] for case in report.cases]
     yield Table(["Case", "Games", f"Score for {title}"], rows, folded="The chart's figures")
