@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from balancer.kernel.state import NEITHER
 from balancer.simulate.histories import Histories, History
@@ -18,6 +18,7 @@ RIDGE = 8.0
 """The pull of each standardised sign's weight towards 0. The constant's is far weaker."""
 CONSTANT_RIDGE = 0.1
 NEWTON_STEPS = 8
+TRUST = np.linspace(0, 1, 21)
 
 
 def _fitted(signs: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -34,10 +35,17 @@ def cross_fitted(signs: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Each game's expected score, from a fit to other games only, so that no forecast has seen its own result."""
     signs = signs[:, np.ptp(signs, axis=0) > 0]
     signs = np.column_stack([np.ones(len(signs)), (signs - signs.mean(axis=0)) / signs.std(axis=0)])
-    chances, folds = np.empty(len(scores)), np.arange(len(scores)) % FOLDS
+    logits, folds = np.empty(len(scores)), np.arange(len(scores)) % FOLDS
     for held_out in (folds == fold for fold in range(FOLDS)):
-        chances[held_out] = expit(signs[held_out] @ _fitted(signs[~held_out], scores[~held_out]))
-    return chances
+        logits[held_out] = signs[held_out] @ _fitted(signs[~held_out], scores[~held_out])
+    return _tempered(logits, scores)
+
+
+def _tempered(logits: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Drawn towards the mean score by as much as the results bear out. Overconfidence would invent comebacks."""
+    usual = logit((scores.sum() + 0.5) / (len(scores) + 1))
+    tries = usual + TRUST[:, None] * (logits - usual)
+    return expit(tries[(np.logaddexp(0, tries) - scores * tries).sum(axis=1).argmin()])
 
 
 def _signs(game: History, turn: int) -> np.ndarray:

@@ -64,12 +64,11 @@ def leaning(scenario: Scenario, score: float) -> int:
 
 
 def overturns(other: Results, base: Results) -> bool:
-    """Whether a variation leans a way that the base's dice and trainings rule out, and by more than its own dice."""
-    scenario, score = base.scenario, first_score(other)
-    ends = (*first_score(base), *base.spread(scenario.sides[0]))
-    if leaning(scenario, score.value) > leaning(scenario, max(ends)):
-        return score.low > first_score(base).high
-    return leaning(scenario, score.value) < leaning(scenario, min(ends)) and score.high < first_score(base).low
+    """Whether a variation leans another way than the base, and by more than dice and trainings can explain."""
+    scenario, own, score = base.scenario, first_score(base), first_score(other)
+    ends = (own.low, own.high, *base.spread(scenario.sides[0]))
+    is_apart = score.low > max(ends) or score.high < min(ends)
+    return is_apart and leaning(scenario, score.value) != leaning(scenario, own.value)
 
 
 def clustered(maps: list[Results]) -> Estimate:

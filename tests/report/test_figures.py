@@ -127,7 +127,7 @@ def test_the_forecast_finds_a_signal_and_invents_none():
     truth = 1 / (1 + np.exp(-2 * signs[:, 0]))
     assert abs(cross_fitted(signs, (rng.random(3000) < truth) * 1.0) - truth).mean() < 0.05
     coins = (rng.random(300) < 0.5) * 1.0
-    assert ((cross_fitted(signs[:300], coins) > 0.5) == coins).mean() < 0.58
+    assert abs(cross_fitted(signs[:300], coins) - 0.5).max() < 0.2
 
 
 def test_the_chance_of_a_record():
