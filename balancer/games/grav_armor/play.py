@@ -1,7 +1,7 @@
 """The sequence of play, and the door from Python."""
 
 from balancer.games.grav_armor.player.firing import ALL_TO_COME_SHIFT, volley
-from balancer.games.grav_armor.player.goals import list_objectives, read_clock
+from balancer.games.grav_armor.player.goals import count_losses, list_objectives, read_clock
 from balancer.games.grav_armor.player.setting_up import (
     choose_rearguard,
     deploy_forces,
@@ -16,7 +16,7 @@ from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, 
 from balancer.games.grav_armor.rules.sequence import begin_moving, end_phase, stand_ready
 from balancer.games.grav_armor.state import Moment, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.compiler import compiled, entry, inlined
 from balancer.kernel.dice import below
 from balancer.kernel.driver import Batch, play_games
 from balancer.kernel.forces import enemy_of, is_due, units_of
@@ -38,6 +38,15 @@ def set_up(state: State, tables: Tables) -> None:
     place_cities(state, tables)
     deploy_forces(state, tables)
     stand_ready(state, tables, enemy_of(state.first))
+
+
+@inlined
+def _expects_ship(state: State, tables: Tables) -> bool:
+    """Whether the side's last to move is a ship that is ferrying units off, or has troops in orbit."""
+    lineup = state.lineups[state.side]
+    last = state.units[lineup.living[max(lineup.count - 1, 0)]]
+    is_ship = (lineup.count > 0) & (last.role == Role.DROPSHIP) & (last.fate == Fate.IN_PLAY)
+    return is_ship & (tables.outlooks[state.side].withdraws | (not last.stands))
 
 
 @compiled
@@ -63,6 +72,8 @@ def _make_moves(state: State, tables: Tables) -> None:
 def play_phase(state: State, tables: Tables) -> None:
     """One side moves, and only the other fires."""
     begin_moving(state, tables)
+    count_losses(state, tables)
+    state.ships_to_come = _expects_ship(state, tables)
     if tables.opening_fire:
         volley(state, tables, Moment.OPENING)
     read_clock(state, tables)

@@ -94,6 +94,8 @@ class Unit(Piece):
     """It had to start in an objective."""
     leaving: Flag
     rearguard: Flag
+    elusive: Flag
+    """It is of a group that hides, and its loss counts toward victory."""
     booked: Flag
     """A ship has come down for it in this phase."""
     goal: I16
@@ -118,6 +120,8 @@ class Lineup(Record):
     hidden: I16
     needs_roll_call: Flag
     """It has craft, or a unit was disrupted."""
+    at_stake: Flag
+    """Its further losses can still change the result."""
     refuge: I16
     """Where its player means to gather those who are leaving."""
 
@@ -241,6 +245,8 @@ class State(Core):
     flying: Flag
     fires_again: Flag
     """The moving side has a firing phase to come."""
+    ships_to_come: Flag
+    """The moving side has a ship that may yet land or lift in this phase."""
     toll: I32
     """The appeal that a turn's journey costs a goal."""
     to_come: I32

@@ -1,5 +1,6 @@
 """A scenario as the kernel reads it."""
 
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import MAX_KINDS, MAX_SIDE_UNITS, MAX_SITES
 from balancer.kernel.records import I8, I16, Array, Flag, Record, array
-from balancer.kernel.tables import Common
+from balancer.kernel.state import LEDGERS, Ledger
+from balancer.kernel.tables import Common, Operation, Victory
 from balancer.scenario.aims import Aims, aims_of
 from balancer.scenario.scenario import Scenario
 from balancer.scenario.schema import MAIN
@@ -92,6 +94,8 @@ class Tables(Common):
     hit_chances: np.ndarray
     par: int
     outlooks: Array[Outlook]
+    loss_tests: np.ndarray
+    """Rows of a side, and a step of the victory conditions that counts its losses."""
     depths: np.ndarray
     """[side, hex] The distance from where the enemy starts."""
     bearings: np.ndarray
@@ -164,6 +168,18 @@ def _depths(builder: Builder, side: str) -> np.ndarray:
     return builder.grid.distance[start].min(axis=0)
 
 
+def _loss_tests(victory: Victory, aims: dict[str, Aims]) -> np.ndarray:
+    """None for a side whose losses matter in another way too: as points, or as units that cannot withdraw."""
+    rows = []
+    for seat, (own, enemy) in enumerate(permutations(aims.values())):
+        pages = [seat * LEDGERS + ledger for ledger in (Ledger.DESTROYED, Ledger.REMAINING)]
+        terms = np.concatenate([victory.terms[slice(*victory.term_starts[page : page + 2])] for page in pages])
+        counts = np.isin(victory.steps["counter"], terms["counter"]) & (victory.steps["operation"] == Operation.TEST)
+        if not (own.exit.any() or enemy.plays_for_points):
+            rows += [(seat, step) for step in np.flatnonzero(counts)]
+    return np.array(rows, np.int16).reshape(-1, 2)
+
+
 def _noise(count: int) -> np.ndarray:
     """Fixed numbers, which a player reads from a random start to break ties."""
     bits = np.arange(1, count + 1, dtype=np.uint64) * GOLDEN
@@ -221,8 +237,9 @@ def prepare(scenario: Scenario) -> Tables:
     ]  # fmt: skip
     required = [mask(site.at) & mask(spec.one_objective_in) for site in spec.objectives.values()]
     required_zones = np.array([builder.zone(zone) for zone in required], np.int16)
+    common = builder.common()
     return Tables(
-        **builder.common(),
+        **common,
         **_rulings(spec),
         kinds=kinds,
         ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, ew, ways),
@@ -233,6 +250,7 @@ def prepare(scenario: Scenario) -> Tables:
         required_sites=np.flatnonzero([zone.any() for zone in required]).astype(np.int16),
         placing_order=np.argsort([mask(site.at).sum() for site in spec.objectives.values()], kind="stable"),
         outlooks=Outlook.table(outlooks),
+        loss_tests=_loss_tests(common["victory"], aims),
         depths=depths,
         bearings=_bearings(scenario),
         no_weights=Weights.zeros(1),

@@ -1,6 +1,6 @@
 """When to fire, and at whom."""
 
-from balancer.games.grav_armor.player.survey import strike_off, worth_to
+from balancer.games.grav_armor.player.survey import add_gun, prize_for
 from balancer.games.grav_armor.roster import HARM_SHIFT, Weapon
 from balancer.games.grav_armor.rules.fire import cover_of, fire, firing_line, hit_value, may_fire, range_to
 from balancer.games.grav_armor.rules.presence import distances, distances_from, is_gone
@@ -27,7 +27,7 @@ def expected_harm(
     """The target's worth times the chance in 36 of taking it, with lesser effects at a discount."""
     cover = cover_of(state, target)
     chance = tables.hit_chances[firing_line(hit_value(tables, firer, weapon, target, adjacent, cover) + penalty)]
-    harm = chance * tables.kinds[target.kind].harm[cover] * worth_to(state, firer.side, target)
+    harm = chance * tables.kinds[target.kind].harm[cover] * prize_for(state, firer.side, target)
     return -(-harm >> HARM_SHIFT)
 
 
@@ -52,7 +52,9 @@ def _price(state: State, tables: Tables, firer: Unit, weapon: Weapon, target: Un
     may_escape = (distance >= weapon.range) | (spare <= 1) | (target.role > Role.GRAV)
     patience = player.weights.patience + (player.weights.parting - player.weights.patience) * may_escape
     usual = tables.kinds[firer.kind].usual_shot * patience * state.to_come >> WHOLE_SHIFT + ALL_TO_COME_SHIFT
-    return usual + player.weights.ambush * firer.hidden
+    is_ship = (target.role == Role.DROPSHIP) & target.airborne
+    waits_for_ship = state.ships_to_come & (state.to_come > 0) & (not is_ship)
+    return usual + player.weights.ambush * firer.hidden + player.weights.reserve * waits_for_ship
 
 
 @compiled
@@ -85,9 +87,12 @@ def _shoot(state: State, tables: Tables, index: int, number: int, target_index: 
     is_stacked = state.lineups[target.side].blocks[target.hex] > target.stands
     if weapon.salvo & is_stacked and may_use(state, firer.side, Tactic.SALVOS):
         targets = _widen_salvo(state, tables, firer, weapon, range_to(tables, firer, target))
-    if state.moment == Moment.INTERRUPTING and firer.role != Role.ORTILLERY:
-        strike_off(state, tables, firer, number)
+    is_surveyed, was_hidden = state.moment == Moment.INTERRUPTING and firer.role != Role.ORTILLERY, firer.hidden
+    if is_surveyed:
+        add_gun(state, tables, firer, 0 if was_hidden else number, -1)
     fire(state, tables, index, number, targets)
+    if is_surveyed and was_hidden and firer.shots:  # the survey took it for one gun
+        add_gun(state, tables, firer, lowest_bit(firer.shots), 1)
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from balancer.games.grav_armor.player.survey import LOWEST_APPEAL
 from balancer.games.grav_armor.rules.presence import count_near, distances
-from balancer.games.grav_armor.state import State, Unit
+from balancer.games.grav_armor.state import Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
@@ -10,6 +10,7 @@ from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES, lane_numbers, largest, load, lowest_bit, where
 from balancer.kernel.limits import NOWHERE
+from balancer.kernel.tables import UNBOUNDED, Step
 from balancer.kernel.victory import first_fit
 
 SHARE_SHIFT = 8
@@ -30,6 +31,25 @@ HEX_BITS, GOAL_BITS = 12, 10
 """A goal's appeal, hex and number are packed into one, so that the greatest is the best."""
 
 
+@inlined
+def _is_settled(state: State, step: Step) -> bool:
+    """Whether a count has passed its bound for good."""
+    value = step.scale * state.counters[step.counter] - step.other_scale * state.counters[step.other]
+    is_high = (value > step.high) | ((value >= step.low) & (step.high >= UNBOUNDED))
+    is_low = (value < step.low) | ((value <= step.high) & (step.low <= -UNBOUNDED))
+    return (is_high & (not step.can_fall)) | (is_low & (not step.can_rise))
+
+
+@compiled
+def count_losses(state: State, tables: Tables) -> None:
+    """Once a side has lost all that the victory conditions ask, its units are worth only their strength."""
+    for row in range(len(tables.loss_tests)):
+        state.lineups[tables.loss_tests[row, 0]].at_stake = False
+    for row in range(len(tables.loss_tests)):
+        side, step = tables.loss_tests[row, 0], tables.loss_tests[row, 1]
+        state.lineups[side].at_stake |= not _is_settled(state, tables.victory.steps[step])
+
+
 @compiled
 def read_clock(state: State, tables: Tables) -> None:
     side, deadline = state.side, tables.outlooks[state.side].deadline
@@ -37,6 +57,7 @@ def read_clock(state: State, tables: Tables) -> None:
     state.fires_again = (state.turns_left > 0) | (side == state.first)
     state.haste = ALL // (state.turns_left + 1)
     state.toll = ALL // min(max(deadline, SHORTEST_PLAN), LONGEST_PLAN)
+    state.toll = state.toll * state.players[side].weights.journey >> WHOLE_SHIFT
     is_losing = tables.victory.levels[first_fit(state, tables)].winner != side
     state.nerve = ALL - (is_losing * state.players[side].weights.desperation * state.haste >> WHOLE_SHIFT)
 
@@ -70,10 +91,12 @@ def choose_goal(state: State, tables: Tables, unit: Unit, hex: int, pace: int) -
         return NOWHERE
     toll = (pace * state.toll >> SHARE_SHIFT) + (pace > 0)
     in_time = min((state.turns_left + 1) * tables.kinds[unit.kind].stride + NEARBY, FAR) if pace else FAR
+    foothold = state.players[state.side].weights.foothold * ((unit.role == Role.INFANTRY) | (unit.load > 0))
     best, start = NO_APPEAL << HEX_BITS + GOAL_BITS, 0
     while start < goals.goal_count:
         distance = distances(tables, goals, start, hex)
         appeal = load(goals.appeal, start) - distance * toll + where(load(goals.hex, start) == unit.goal, LOYALTY, 0)
+        appeal += where(lane_numbers() < goals.count - start, 0, foothold)
         appeal = where(
             lane_numbers() < goals.goal_count - start, appeal - where(distance > in_time, TOO_LATE, 0), NO_APPEAL
         )

@@ -7,6 +7,7 @@ from balancer.games.grav_armor.player.survey import worth_to
 from balancer.games.grav_armor.roster import USUAL_FRAILTY, USUAL_VALUE
 from balancer.games.grav_armor.state import FLIGHT, State, Unit
 from balancer.games.grav_armor.tables import NOISE_BITS, NOISE_START_BITS, Tables
+from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import inlined
 from balancer.kernel.dice import blunders, random_bits
 from balancer.kernel.hexes import FAR
@@ -21,6 +22,8 @@ MAX_PERIL, MAX_WARINESS, MAX_FLIGHT_COST, MAX_PULL, MAX_LURE = 300, 150, 200, 15
 """These keep any score within an int16."""
 SPARE_TURNS = 2
 """A player wants to reach a goal with this long left to fight for it."""
+FLEEING = 3
+"""What each hex further from the enemy is worth, for each sixteenth of `elude`."""
 NOISE_START_SHIFT = np.uint64(64 - NOISE_START_BITS)
 
 
@@ -28,6 +31,12 @@ NOISE_START_SHIFT = np.uint64(64 - NOISE_START_BITS)
 def shake(state: State, stream: Stream, bits: int) -> None:
     """Start the noise anew, with this many bits of it."""
     state.intent.noise, state.intent.jitter = int(random_bits(stream) >> NOISE_START_SHIFT), (1 << bits) - 1
+
+
+@inlined
+def _shyness(state: State, unit: Unit) -> int:
+    """In sixteenths."""
+    return state.players[state.side].weights.elude * (unit.elusive & state.lineups[state.side].at_stake)
 
 
 @inlined
@@ -39,12 +48,13 @@ def begin_intent(state: State, tables: Tables, unit: Unit, origin: int) -> None:
     intent.origin, intent.goal, intent.goal_way, intent.favoured = origin, origin, FLIGHT, NOWHERE
     intent.here = intent.slack = intent.pull = 0
     intent.guard, intent.frailty, intent.cover = unit.ew + kind.defence, kind.frailty, weights.cover
-    peril = worth * weights.caution * state.nerve >> PERIL_SHIFT + SHARE_SHIFT
+    peril = worth * max(0, weights.caution + weights.cargo * (unit.load > 0)) * state.nerve >> PERIL_SHIFT + SHARE_SHIFT
     intent.peril = min(peril, MAX_PERIL) * (not is_careless)
     wariness = worth * weights.exposure * kind.frailty // USUAL_FRAILTY >> PERIL_SHIFT
     intent.wariness = min(wariness, MAX_WARINESS) * (state.turns_left > 0)
     is_shy = unit.leaving & (not unit.rearguard)
     intent.closeness = weights.closeness - (weights.evade + weights.closeness) * (is_shy | (unit.load > 0))
+    intent.closeness -= _shyness(state, unit) * FLEEING
     intent.flight = min(worth * weights.flight // USUAL_VALUE, MAX_FLIGHT_COST) * state.fires_again * (not is_shy)
     intent.most_lure = MAX_LURE * ((unit.role <= tables.last_captor) | (unit.load > 0))
 
@@ -69,7 +79,8 @@ def aim_at(state: State, tables: Tables, unit: Unit, goal: int, slack: int) -> N
     intent.goal, intent.goal_way, intent.slack, intent.here = goal, way, slack, max(here, slack)
     turns_needed = max(here - slack, 0) * kind.pace + SPARE_TURNS * ALL
     pressure = min(turns_needed * state.haste >> SHARE_SHIFT, ALL)
-    intent.pull = min(weights.advance + (weights.urgency * pressure >> SHARE_SHIFT), MAX_PULL)
+    pull = min(weights.advance + (weights.urgency * pressure >> SHARE_SHIFT), MAX_PULL)
+    intent.pull = pull - (pull * _shyness(state, unit) >> WHOLE_SHIFT)
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from balancer.games.grav_armor.player.intent import favour
 from balancer.games.grav_armor.player.prizes import mark_shots
-from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, best_of, explain_ends, weigh_ends
+from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, best_of, explain_ends, explain_markdown, weigh_ends
 from balancer.games.grav_armor.player.survey import BLOCKED, GUN, refresh_company
 from balancer.games.grav_armor.rules.presence import distances
 from balancer.games.grav_armor.state import FLIGHT, State, Unit
@@ -11,6 +11,7 @@ from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.hexes import DIRECTIONS
 from balancer.kernel.lanes import LANES, bit_count, lane_numbers, load, splat, where
 from balancer.kernel.limits import NOWHERE
+from balancer.kernel.state import Fate
 
 HEX_BITS, COST_BITS = 12, 8
 """A step's guns, cost and hex are packed into one number, so that the least is the best."""
@@ -70,6 +71,14 @@ def _markdown(state: State, tables: Tables, unit: Unit, end: int, worst: int) ->
 
 
 @inlined
+def _holds_back(state: State, tables: Tables, unit: Unit, score: int) -> bool:
+    """A reinforcement waits, where it may, rather than make an entry that costs more than it gains."""
+    if (unit.fate != Fate.WAITING) | (state.turns_left == 0):
+        return False
+    return tables.groups[unit.group].may_wait and score + state.players[state.side].weights.entry < 0
+
+
+@inlined
 def choose_route(state: State, tables: Tables, index: int, may_fly: bool, favoured: int, bonus: int) -> None:
     """Set `route`, `steps` and `flying` by the unit's intent. No steps means staying where it is.
 
@@ -97,6 +106,7 @@ def choose_route(state: State, tables: Tables, index: int, may_fly: bool, favour
         end, lane, state.flying = option & BY_AIR - 1, 1 << (option & LANES - 1), option >= BY_AIR
         way, budget = (FLIGHT, flight) if state.flying else (unit.role, move)
         state.route[0], state.steps = end, (score != WORST) & (end != state.intent.origin)
+        state.steps *= not _holds_back(state, tables, unit, score)
         # Nothing can happen on a clear way, so only a log needs its steps.
         if not state.steps or (not state.logging and _is_clear(state, tables, way, end)):
             return
@@ -108,3 +118,5 @@ def choose_route(state: State, tables: Tables, index: int, may_fly: bool, favour
             return
         else:
             best, doubted = where(lane, best - markdown, best), doubted | lane
+            if state.explaining:
+                explain_markdown(state, tables, index, end, markdown)

@@ -24,6 +24,7 @@ from balancer.kernel.lanes import (
 )
 from balancer.kernel.limits import HEX_SLOTS, NOBODY
 from balancer.kernel.log import note_option
+from balancer.kernel.state import Happened
 
 LOSS_SHIFT = 14 - HARM_SHIFT
 """With a high product, makes a loss a quarter of the risk times the peril, for a unit that any hit destroys."""
@@ -128,3 +129,18 @@ def explain_ends(state: State, tables: Tables, index: int, flying: bool, budget:
             parts.ambush, parts.boarding = (favour, 0) if unit.hidden else (0, favour)
             parts.flight, parts.closeness = (near, 0) if flying and not prized else (0, near)
             parts.crowding = _lane(company, bit) - lure
+
+
+@compiled
+def explain_markdown(state: State, tables: Tables, index: int, end: int, markdown: int) -> None:
+    """Charge the danger of the way there to the caution of an end just logged. Flights are logged first."""
+    found = len(tables.log)
+    for position in range(min(state.logged, len(tables.log)) - 1, -1, -1):
+        event = tables.log[position]
+        if event.what != Happened.OPTION or event.unit != index:
+            break
+        if event.hex == end and (state.flying or found == len(tables.log)):
+            found = position
+    if found < len(tables.log):
+        tables.log[found].amount -= markdown
+        tables.log[found].parts.caution -= markdown

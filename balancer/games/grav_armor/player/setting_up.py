@@ -19,7 +19,7 @@ VARIETY_BITS = 6
 """The bits of noise in a set-up, so that no two games start alike."""
 GATHER = 30
 """The cost of each hex further than `stand_off` from what a unit guards."""
-HIDING_PLACE = 2000
+HIDING_PLACE = 8000
 MOST_MATES = 8
 TO_THE_REAR = 24
 """What each hex further from the enemy is worth to a unit that is to leave."""
@@ -38,7 +38,11 @@ def _best_place(
     player, lineup = state.players[side], state.lineups[side]
     heeds = not player.random
     shake(state, state.setting_up[side], VARIETY_BITS if heeds else NOISE_BITS)
-    ranges, gather = tables.grid.distance[0 if anchor == NOWHERE else anchor], GATHER * heeds * (anchor != NOWHERE)
+    ranges, gather = (
+        tables.grid.distance[0 if anchor == NOWHERE else anchor],
+        -player.weights.seclusion if hiding else GATHER,
+    )
+    gather *= heeds * (anchor != NOWHERE)
     taken = state.city if role == CITY else state.lineups[enemy_of(side)].blocks
     room = tables.stacking if Role.INFANTRY <= role <= Role.GRAV else MAX_SIDE_UNITS + 1
     best, best_start = splat(WORST), splat(0)

@@ -6,7 +6,7 @@ from balancer.games.grav_armor.roster import HARM_SHIFT, MAX_PUNCH, USUAL_FRAILT
 from balancer.games.grav_armor.rules.fire import cover_of
 from balancer.games.grav_armor.state import FLIGHT, Gun, Role, State, Unit
 from balancer.games.grav_armor.tables import FULL_STAKE, Tables
-from balancer.games.grav_armor.weights import WHOLE_SHIFT
+from balancer.games.grav_armor.weights import WHOLE, WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import DIRECTIONS
@@ -41,7 +41,14 @@ LINES_FETCHED, SIGHT_LINES = 7, 9
 @inlined
 def worth_to(state: State, side: int, unit: Unit) -> int:
     """What this side's player thinks a unit and its passengers are worth."""
-    return min(unit.value + (unit.stake * state.players[side].weights.stake >> STAKE_SHIFT), MAX_WORTH)
+    stake = unit.stake * state.lineups[unit.side].at_stake
+    return min(unit.value + (stake * state.players[side].weights.stake >> STAKE_SHIFT), MAX_WORTH)
+
+
+@inlined
+def prize_for(state: State, side: int, enemy: Unit) -> int:
+    """An enemy's worth as a target, which is more while he bars an objective."""
+    return worth_to(state, side, enemy) + state.players[side].weights.evict * (state.city[enemy.hex] != 0)
 
 
 @inlined
@@ -99,17 +106,18 @@ def _bears(tables: Tables, gun: Gun, veil: Lanes, start: int) -> tuple[Lanes, in
     return distance, in_range, seen, where(distance <= 1, gun.near, gun.far)
 
 
-@inlined
-def strike_off(state: State, tables: Tables, unit: Unit, number: int) -> None:
-    """Take a weapon that is about to fire out of the ready guns."""
+@compiled
+def add_gun(state: State, tables: Tables, unit: Unit, number: int, sign: int) -> None:
+    """Add a weapon to the ready guns, or with a sign of -1 take out one that is about to fire."""
     survey, gun = state.survey, state.spare_gun
-    describe_gun(tables, unit, 0 if unit.hidden else number, gun)
+    describe_gun(tables, unit, number, gun)
+    gun.ready, gun.near, gun.far = gun.ready * sign, gun.near * sign, gun.far * sign
     first, end = window(tables, unit.hex, gun.reach)
     for start in range(first, end, LANES):
         _, in_range, seen, punch = _bears(tables, gun, load(state.veil, start), start)
-        store(survey.sky, start, load(survey.sky, start) - where(in_range, gun.ready, 0))
-        store(survey.watch, start, load(survey.watch, start) - where(seen, gun.ready, 0))
-        store(survey.punch, start, load(survey.punch, start) - where(seen, punch, 0))
+        store(survey.sky, start, load(survey.sky, start) + where(in_range, gun.ready, 0))
+        store(survey.watch, start, load(survey.watch, start) + where(seen, gun.ready, 0))
+        store(survey.punch, start, load(survey.punch, start) + where(seen, punch, 0))
 
 
 @inlined
@@ -121,13 +129,15 @@ def _list_foe(state: State, tables: Tables, unit: Unit, number: int) -> None:
     fetch(tables.ground.sights, sights_of(tables, unit.hex), SIGHT_LINES)
     foes.q[number], foes.r[number], foes.hex[number] = tables.grid.q[unit.hex], tables.grid.r[unit.hex], unit.hex
     foes.role[number], foes.guard[number] = unit.role, unit.ew + kind.defence + cover
-    loot = worth_to(state, state.side, unit) * kind.harm[cover] * weights.shot >> HARM_SHIFT + WHOLE_SHIFT - LOOT_SHIFT
+    loot = prize_for(state, state.side, unit) * kind.harm[cover] * weights.shot >> HARM_SHIFT + WHOLE_SHIFT - LOOT_SHIFT
     foes.loot[number] = min(loot, MAX_LOOT) * (not unit.hidden)
     foes.veil[number] = -tables.ground.clearest if unit.airborne else state.veil[unit.hex]
     foes.exposed[number] = (unit.sheltered & (state.city[unit.hex] != 0)) - 1
     stake = tables.outlooks[unit.side].suspect_stake if unit.hidden else min(unit.stake, FULL_STAKE)
-    is_port = kind.starfield & tables.outlooks[unit.side].withdraws
-    appeal = weights.engage + (weights.hunt * stake >> STAKE_SHIFT) + weights.take * is_port
+    stake *= state.lineups[unit.side].at_stake
+    is_port = kind.starfield & tables.outlooks[unit.side].withdraws & (not unit.hidden)
+    appeal = weights.engage + (weights.hunt * stake >> STAKE_SHIFT) + weights.intercept * is_port
+    appeal += weights.suspect * (unit.hidden & (stake > 0))
     foes.appeal[number] = LOWEST_APPEAL if unit.airborne else appeal
 
 
@@ -219,18 +229,24 @@ def survey_enemy(state: State, tables: Tables) -> None:
 
 @compiled
 def mark_company(state: State, tables: Tables) -> None:
-    """An empty hex is worth its lure, a shared one costs, and a full one or the enemy's is barred."""
+    """An empty hex is worth its lure, a shared one costs, and a full one or the enemy's is barred.
+
+    Shared objectives are left to `refresh_company`.
+    """
     crowding = state.players[state.side].weights.crowding
     for start in range(0, tables.grid.width, LANES):
         mates = load(state.lineups[state.side].stack, start)
         company = where(mates == 0, load(state.survey.lure, start), lesser(mates, MOST_MATES) * -crowding)
         is_barred = (mates >= tables.stacking) | (load(state.survey.sky, start) >= BLOCKED)
         store(state.survey.company, start, where(is_barred, BARRED, company))
+    for site in range(len(tables.objectives)):
+        refresh_company(state, tables, state.sites[site].hex)
 
 
 @inlined
 def refresh_company(state: State, tables: Tables, hex: int) -> None:
     """After the stack in one hex has changed."""
     mates, crowding = state.lineups[state.side].stack[hex], state.players[state.side].weights.crowding
-    company = state.survey.lure[hex] * (mates == 0) - min(mates, MOST_MATES) * crowding
+    share = WHOLE if mates == 0 else state.players[state.side].weights.garrison * (state.city[hex] != 0)
+    company = (state.survey.lure[hex] * share >> WHOLE_SHIFT) - min(mates, MOST_MATES) * crowding
     state.survey.company[hex] = BARRED if (mates >= tables.stacking) | (state.survey.sky[hex] >= BLOCKED) else company

@@ -77,7 +77,7 @@ def build_city(state: State, tables: Tables, site: int, hex: int) -> None:
 def equip(state: State, tables: Tables, side: int) -> None:
     """Give a side's newly mustered units their starting values."""
     lineup = state.lineups[side]
-    lineup.hidden, lineup.needs_roll_call = 0, True
+    lineup.hidden, lineup.needs_roll_call, lineup.at_stake = 0, True, True
     for start in range(0, state.mustered[side], LANES):
         store(lineup.q, start, ABSENT)
         store(lineup.r, start, 0)
@@ -90,6 +90,7 @@ def equip(state: State, tables: Tables, side: int) -> None:
         unit.role, unit.ew, unit.capacity, unit.load, unit.shots = kind.role, kind.ew, kind.capacity, 0, 0
         unit.value, unit.stake, unit.goal = kind.value, deployment.stake[unit.kind], NOWHERE
         unit.stands = unit.flew = unit.moved = unit.disrupted = unit.hidden = False
+        unit.elusive = deployment.hidden & (unit.stake > 0)
         unit.posted = unit.rearguard = unit.booked = False
         unit.airborne = (kind.role == Role.FIGHTER) | (kind.role == Role.ORTILLERY)
         unit.sheltered, unit.leaving = deployment.sheltered, deployment.withdraws[unit.kind] != 0
