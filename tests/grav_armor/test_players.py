@@ -172,7 +172,33 @@ def test_the_rearguard_is_the_share_asked_for():
         steps = of_kind(replay_of(match, 0).events, "move", side="imperial", turn=1)
         return 17 - len({step["unit"] for step in steps if int(step["hex"][2:]) > 17})
 
-    assert stayed_north(0) + 5 <= stayed_north(50) <= stayed_north(100) - 4
+    assert stayed_north(0) < stayed_north(50) < stayed_north(100)
+    assert stayed_north(50) == pytest.approx(9, abs=1)  # half of 18
+
+
+@pytest.mark.parametrize("may_wait", [True, False])
+def test_a_reinforcement_that_may_wait_does_not_enter_under_the_guns(tmp_path, may_wait):
+    keys = {
+        "turns": 3, "sides.imperial": {"forces": {"chi1": 1}, "enter": "west edge", "may-wait": may_wait},
+        "sides.league": pinned(fort="0200"), "units.chi1.attack": 0,
+    }  # fmt: skip
+    wary = Player(plans=(Plan({"entry": 0, "caution": 48, "desperation": 0, "advance": 2, "urgency": 0}),))
+    events = replay_of(Match(custom(tmp_path, ["YYYY"], keys), [(wary, Player())]), 0).events
+    assert bool(of_kind(events, "place", side="imperial", turn=1)) != may_wait
+
+
+@pytest.mark.parametrize(("needed", "second_target"), [(1, "xi3"), (2, "tau8")])
+def test_a_player_counts_the_kills_already_made(tmp_path, needed, second_target):
+    """One gun faces two scouts, whose loss counts, and a better tank, whose loss does not."""
+    keys = {
+        "first": "league", "sides.imperial": pinned(xi2="0000"), "units.xi2.attack": 30,
+        "sides.league": pinned(tau8="0200 0300", xi3="0400"), "units.tau8.move": 0, "units.xi3.move": 0,
+        "units.tau8.attack": 0, "units.xi3.attack": 0, "turns": 2,
+        "victory.1.when": {"destroyed": "league", "units": "tau8", "at-least": needed},
+    }  # fmt: skip
+    events = replay_of(Match(custom(tmp_path, ["YYYYY"], keys), [(Player(), Player())]), 0).events
+    kinds = {it["unit"]: it["kind"] for it in of_kind(events, "muster")}
+    assert [kinds[it["target"]] for it in of_kind(events, "attack")] == ["tau8", second_target]
 
 
 @pytest.mark.parametrize("name", NAMES)
