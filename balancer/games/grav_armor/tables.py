@@ -18,7 +18,7 @@ from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import MAX_KINDS, MAX_SIDE_UNITS, MAX_SITES
 from balancer.kernel.records import I8, I16, Array, Flag, Record, array
 from balancer.kernel.state import LEDGERS, Ledger
-from balancer.kernel.tables import Common, Operation, Victory
+from balancer.kernel.tables import Common, Operation
 from balancer.scenario.aims import Aims, aims_of
 from balancer.scenario.scenario import Scenario
 from balancer.scenario.schema import MAIN
@@ -168,7 +168,7 @@ def _depths(builder: Builder, side: str) -> np.ndarray:
     return builder.grid.distance[start].min(axis=0)
 
 
-def _loss_tests(victory: Victory, aims: dict[str, Aims]) -> np.ndarray:
+def _loss_tests(victory: Any, aims: dict[str, Aims]) -> np.ndarray:
     """None for a side whose losses matter in another way too: as points, or as units that cannot withdraw."""
     rows = []
     for seat, (own, enemy) in enumerate(permutations(aims.values())):
