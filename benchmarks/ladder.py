@@ -37,6 +37,8 @@ RUNGS = ("random", "novice", "regular", "veteran")
 GAMES = 2000
 UNINFORMATIVE = 90
 PLANTED = 10
+NEEDED = 0.2
+"""The stake from which a unit is taken to be named by the victory conditions."""
 
 
 def row(*cells: object) -> str:
@@ -150,13 +152,20 @@ def _regular_payoffs(scenario: Scenario, seat: int) -> np.ndarray:
 
 
 def _unopposed(scenario: Scenario, side: str) -> Scenario:
-    """The enemy keeps only what cannot fight, and the side has to win on its own objective."""
+    """The enemy's listed units are gone if they can fight, but those that victory needs destroyed are just disarmed."""
+    stakes = dict(zip(scenario.kinds, aims_of(scenario, side).destroy, strict=True))
     changes: dict[str, object] = {}
     for key, owner, _, group in scenario.spec.all_groups():
-        if owner != side:
-            stem, armed = ".".join(map(str, key)), [k for k in group.forces if scenario.spec.units[k].firepower()]
-            changes |= {f"{stem}.forces.{kind}": 0 for kind in armed} | {f"{stem}.budget": 0}
-            changes |= {f"{stem}.at.{kind}": [] for kind in armed if kind in group.at}
+        if owner == side:
+            continue
+        stem = ".".join(map(str, key))
+        changes[f"{stem}.budget"] = 0
+        for kind in (kind for kind in group.forces if scenario.spec.units[kind].firepower()):
+            is_own = kind not in scenario.spec.fielded_kinds(side)
+            if is_own and stakes[kind] >= NEEDED and "attack" in scenario.spec.units[kind].as_written():
+                changes[f"units.{kind}.attack"] = 0
+            else:
+                changes |= {f"{stem}.forces.{kind}": 0} | ({f"{stem}.at.{kind}": []} if kind in group.at else {})
     return balancer.load(scenario, changes)
 
 

@@ -106,7 +106,7 @@ def _bears(tables: Tables, gun: Gun, veil: Lanes, start: int) -> tuple[Lanes, in
     return distance, in_range, seen, where(distance <= 1, gun.near, gun.far)
 
 
-@compiled
+@inlined
 def add_gun(state: State, tables: Tables, unit: Unit, number: int, sign: int) -> None:
     """Add a weapon to the ready guns, or with a sign of -1 take out one that is about to fire."""
     survey, gun = state.survey, state.spare_gun
