@@ -111,6 +111,8 @@ class Desk(Record):
     """The turn by which the side means to reach its goal."""
     withdrawing: Flag
     wrecking: Flag
+    dread: I32
+    """What targeting is expected to add to every enemy shot at a point that any enemy sees."""
     sky_menace: I32
     sky_lure: I32
     sky_target: I32

@@ -147,6 +147,15 @@ def _finish_errand(state: State, tables: Tables, index: int) -> bool:
 
 
 @compiled
+def _limps_off(state: State, tables: Tables, index: int) -> bool:
+    """4.08: the last step of a runner who is damaged at the edge may take him off the map."""
+    unit = state.units[index]
+    if unit.purpose == Purpose.EXIT and tables.lore.runs[unit.side, unit.kind]:
+        _finish_errand(state, tables, index)
+    return unit.fate != Fate.IN_PLAY
+
+
+@compiled
 def wreck_bunker(state: State, tables: Tables, index: int) -> None:
     desk, hex = state.desk, state.units[index].hex
     wreck(state, tables, index)
@@ -193,7 +202,7 @@ def carry_out(state: State, tables: Tables, index: int) -> None:
             break
         choose_move(state, tables, index)
     if unit.doing.hit:
-        if unit.fate == Fate.IN_PLAY:
+        if unit.fate == Fate.IN_PLAY and not _limps_off(state, tables, index):
             take_cover(state, tables, index)
     elif not unit.doing.moved:
         stand_and_fight(state, tables, index)

@@ -48,6 +48,7 @@ def appraise_target(state: State, tables: Tables, unit: Unit) -> None:
     leads = tables.armies[side].command_control & tables.numbers.kinds[unit.built].commands
     weapon = tables.numbers.kinds[unit.kind].attack
     worth = ANY_TARGET + stake + (weights.at_firepower * max(weapon, unit.heavy) >> 2) + COMMAND_WORTH * leads
+    worth += weights.at_spotters * (weapon == 0)
     worth = worth * (WHOLE + (weights.at_shocked - WHOLE) * troubled) >> 4
     unit.worth = worth * can_be_attacked(unit)
     unit.defence = unit.shelter - unit.ecm

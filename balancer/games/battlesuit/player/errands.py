@@ -98,9 +98,11 @@ def pace_needed(state: State, tables: Tables, unit: Unit, distance: int) -> int:
 
 @inlined
 def _tempered(state: State, unit: Unit, pull: int) -> int:
-    """Heavy weapons may hang back to give covering fire, for as long as the side is cautious."""
-    reluctance = (WHOLE - state.players[unit.side].weights.heavy_closing) * state.desk.caution >> 4
-    return min(pull * (WHOLE - reluctance * (unit.heavy > 0)) >> 4, MOST_PULL)
+    """Heavy weapons and the commander may hang back, for as long as the side is cautious."""
+    weights = state.players[unit.side].weights
+    keenness = weights.command_closing if unit.precious else weights.heavy_closing
+    reluctance = (WHOLE - keenness) * state.desk.caution >> 4
+    return min(pull * (WHOLE - reluctance * ((unit.heavy > 0) | unit.precious)) >> 4, MOST_PULL)
 
 
 @inlined

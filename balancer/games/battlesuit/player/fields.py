@@ -8,11 +8,11 @@ from typing import Any
 
 from balancer.games.battlesuit.lore import HOPELESS, NO_STRENGTH
 from balancer.games.battlesuit.player.appraisal import WHOLE, strongest_weapon
-from balancer.games.battlesuit.state import Mind, State
+from balancer.games.battlesuit.state import Mind, State, Tactic
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.terrain import SEEN, Lie
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.forces import enemy_of
+from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.lanes import LANES, Lanes, greater, high_product, lesser, load, look_up, splat, store, where
 from balancer.kernel.limits import NOBODY
 
@@ -33,7 +33,6 @@ MOST_MENACE = LAST_LANE - 5
 TOGETHER = 4
 """Cohesion costs nothing within this distance of the side's middle, or more for a large side."""
 MOST_CROWDED = 3
-FLANK_TURNS = 4
 FAR_OFF = 16
 """Distances from the middle or the flank count up to this."""
 
@@ -65,7 +64,7 @@ def off_flank(tables: Tables, side: int, line: int, start: int) -> Lanes:
 def point_terms(state: State, tables: Tables) -> Any:
     """What `point_parts` needs that is the same for every point."""
     desk, side, weights = state.desk, state.side, state.players[state.side].weights
-    flank_pull = weights.flank_pull * max(FLANK_TURNS + 1 - state.turn, 0) // FLANK_TURNS
+    flank_pull = weights.flank_pull * max(weights.flank_turns + 1 - state.turn, 0) // weights.flank_turns
     cautious = (-(weights.cover * desk.caution >> 4), -(weights.cohesion * desk.caution >> 4))
     flank = (side, flank_line(state, tables, side), -(flank_pull * desk.caution >> 4))
     return cautious, flank, (desk.middle, TOGETHER + (desk.men >> 2)), (desk.noise, weights.whim)
@@ -83,17 +82,25 @@ def point_parts(state: State, tables: Tables, terms: Any, start: int) -> Any:
     )
 
 
+@inlined
+def _targeting_bonus(state: State, tables: Tables, side: int) -> int:
+    return tables.numbers.targeted * may_use(state, side, Tactic.TARGETING)
+
+
 @compiled
 def _list_sources(state: State, tables: Tables) -> None:
     desk, numbers = state.desk, tables.numbers
     detection = numbers.detection * tables.armies[enemy_of(state.side)].improved_detection
+    weights = state.players[state.side].weights
+    desk.dread = min(_targeting_bonus(state, tables, enemy_of(state.side)) * weights.dread >> 2, THREAT_ZERO - 1)
+    plain_lure = AIM_ZERO + (_targeting_bonus(state, tables, state.side) * weights.foresight >> 2)
     strongest, best = UNARMED, UNARMED * 2 * NOBODY + NOBODY
     for position in range(desk.foes.count):
         index, source = desk.foes.units[position], desk.sources[position]
         foe = state.units[index]
         strength = strongest_weapon(foe) + detection - TROUBLED * (foe.mind != Mind.STEADY)
         source.hex, source.menace = foe.hex, min(strength + THREAT_ZERO, MOST_MENACE) + UNARMED * (foe.attack == 0)
-        source.lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + AIM_ZERO
+        source.lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + plain_lure
         source.lofty = Lie.ABOVE * (foe.level > tables.terrain.level[foe.hex] + 1)
         strongest = max(strongest, source.menace)
         best = max(best, (source.lure + 2 * UNARMED * foe.hidden) * 2 * NOBODY + index)
@@ -103,17 +110,18 @@ def _list_sources(state: State, tables: Tables) -> None:
 
 
 @inlined
-def _store_layers(state: State, tables: Tables, terms: Any, start: int, strongest: Lanes, danger: Lanes) -> None:
-    desk, shelter = state.desk, load(state.shelter, start)
+def _store_layers(state: State, tables: Tables, terms: Any, start: int, threats: Any) -> None:
+    desk, shelter, (seen, strongest, danger) = state.desk, load(state.shelter, start), threats
+    feared, in_the_sky = strongest + where(seen, desk.dread, 0), greater(strongest, desk.sky_menace) + desk.dread
     cover, cohesion, flank, whim = point_parts(state, tables, terms, start)
     crowding = lesser(load(state.crowd, start), MOST_CROWDED) * state.players[state.side].weights.crowding
     anywhere = cohesion + flank + whim - crowding
     store(desk.danger, start, danger)
     store(desk.strongest, start, strongest)
     store(desk.layers[GROUND].base, start, anywhere + cover - danger)
-    store(desk.layers[GROUND].worst, start, greater(strongest + shelter, 0))
+    store(desk.layers[GROUND].worst, start, lesser(greater(feared + shelter, 0), LAST_LANE))
     store(desk.layers[AIR].base, start, anywhere)
-    store(desk.layers[AIR].worst, start, where(shelter < 0, greater(strongest, desk.sky_menace), strongest))
+    store(desk.layers[AIR].worst, start, lesser(where(shelter < 0, in_the_sky, feared), LAST_LANE))
 
 
 @compiled
@@ -123,20 +131,25 @@ def map_fields(state: State, tables: Tables) -> None:
     foes = desk.foes.count
     sharing = max(min(desk.men, 2 * foes), (foes + 1) >> 1, 1)
     quarters = state.players[state.side].weights.danger * desk.caution * (4 * 128 // WHOLE) // sharing
-    harm = high_product(harm_by_lane(tables, usual_profile(tables, state.side), -THREAT_ZERO - desk.ecm) << 9, quarters)
+    profile, first = usual_profile(tables, state.side), -THREAT_ZERO - desk.ecm
+    harm = high_product(harm_by_lane(tables, profile, first) << 9, quarters)
+    harm_if_seen = high_product(harm_by_lane(tables, profile, first + desk.dread) << 9, quarters)
     terms = point_terms(state, tables)
     firing, fired_on = load(lore.firing, 0), load(lore.fired_on, 0)
     for start in range(max(desk.first_hex, 0) & -LANES, min(desk.last_hex + 1, tables.grid.count), LANES):
         shelter = load(state.shelter, start)
-        strongest, danger, aim, lies = splat(0), splat(0), splat(0), splat(0)
+        strongest, danger, danger_if_seen, aim, lies = splat(0), splat(0), splat(0), splat(0), splat(0)
         for position in range(foes):
             source = desk.sources[position]
             lie = load(tables.terrain.lies[source.hex], start) | source.lofty
             strength = look_up(firing, lie) + source.menace
             strongest = greater(strongest, strength)
-            danger += look_up(harm, greater(strength + shelter, 0))
+            sheltered = greater(strength + shelter, 0)
+            danger += look_up(harm, sheltered)
+            danger_if_seen += look_up(harm_if_seen, sheltered)
             aim = greater(aim, look_up(fired_on, lie) + source.lure)
             lies |= lie
         store(desk.aim, start, lesser(aim, LAST_LANE))
-        store(desk.sighted, start, where(lies & SEEN != 0, LAST_LANE, 0))
-        _store_layers(state, tables, terms, start, strongest, danger >> 2)
+        seen = lies & SEEN != 0
+        store(desk.sighted, start, where(seen, LAST_LANE, 0))
+        _store_layers(state, tables, terms, start, (seen, strongest, where(seen, danger_if_seen, danger) >> 2))

@@ -61,17 +61,22 @@ def _shot_harm(state: State, tables: Tables, unit: Unit, aim: int) -> int:
 def _risk_weight(state: State, unit: Unit, layer: int) -> int:
     """In the air the field of danger, which counts cover, does not hold. The worst shot stands in for it."""
     weights = state.players[state.side].weights
-    care = WHOLE + weights.care * ((unit.heavy > 0) | unit.precious)
+    care = WHOLE + max(weights.care * (unit.heavy > 0), weights.command_care * unit.precious)
     return (weights.worst + weights.danger * layer) * state.desk.caution * care >> 8
 
 
 @inlined
+def _resting(state: State, unit: Unit) -> int:
+    return (state.players[unit.side].weights.rest * state.desk.caution >> 4) * (unit.jump == 0)
+
+
+@inlined
 def _standing_still(state: State, tables: Tables, unit: Unit) -> int:
-    """The gain from firing twice or targeting, where he is."""
+    """The gain from firing twice or targeting where he is, and from drawing no reaction fire."""
     desk, weights = state.desk, state.players[unit.side].weights
     spotting = weights.spotting * SPOTTING * ((desk.sighted[unit.hex] > 0) | (unit.jump > 0))
     standing = weights.standing * _shot_harm(state, tables, unit, desk.aim[unit.hex])
-    return (standing if unit.attack else spotting) * (not unit.doing.moved)
+    return ((standing if unit.attack else spotting) + _resting(state, unit)) * (not unit.doing.moved)
 
 
 @inlined
@@ -81,7 +86,7 @@ def _popping_up(state: State, tables: Tables, unit: Unit) -> int:
     harm = tables.lore.harm[(unit.side * tables.kind_count + unit.kind) * 2]
     zero = NO_STRENGTH - THREAT_ZERO - unit.ecm
     risk = _risk_weight(state, unit, AIR) * (
-        harm[zero + desk.sky_menace] - harm[zero + desk.layers[AIR].worst[unit.hex]]
+        harm[zero + desk.sky_menace + desk.dread] - harm[zero + desk.layers[AIR].worst[unit.hex]]
     )
     shot = _shot_harm(state, tables, unit, max(desk.sky_lure, 0)) - _shot_harm(state, tables, unit, desk.aim[unit.hex])
     spotting = 2 * weights.spotting * SPOTTING * ((desk.sighted[unit.hex] == 0) & (desk.sky_lure > 0))
@@ -162,11 +167,12 @@ def _explain(state: State, tables: Tables, index: int, layer: int, still: int) -
             )
             parts.whim, parts.danger, parts.flight = _lane(whim, lane), _lane(danger, lane), -flight
             parts.crowding = _lane(base - cover - cohesion - flank - whim - danger, lane)
+            parts.rest = _resting(state, unit) * (start + lane == unit.hex and layer == GROUND and not unit.doing.moved)
             parts.shot, parts.standing = (
                 _lane(shot, lane) * (unit.attack > 0),
-                _lane(standing, lane) * (unit.attack > 0),
+                (_lane(standing, lane) - parts.rest) * (unit.attack > 0),
             )
-            parts.spotting = _lane(shot + standing, lane) * (unit.attack == 0)
+            parts.spotting = (_lane(shot + standing, lane) - parts.rest) * (unit.attack == 0)
             parts.worst, parts.crossing = _lane(worst, lane), _lane(crossing, lane)
             parts.closing = _lane(progress, lane) * (unit.purpose == Purpose.FIGHT)
             parts.advance = _lane(progress, lane) - parts.closing

@@ -62,14 +62,16 @@ def draw_toward(state: State, tables: Tables, side: int, hex: int, pull: int) ->
 @compiled
 def best_post(state: State, tables: Tables, side: int, zone: int, for_counter: bool) -> int:
     """In a zone; NOWHERE if a counter has no room there. During play the turn's fields count too."""
-    desk, crowding = state.desk, state.players[side].weights.crowding + 1
+    desk, weights = state.desk, state.players[side].weights
     best, starts = splat(BARRED), splat(0)
     for start in range(
         zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1) + 1, LANES
     ):
-        score = capped_difference(load(desk.posts[side], start), lesser(load(state.crowd, start), 16) * crowding)
         if state.turn:
-            score = capped_sum(score, load(desk.layers[GROUND].base, start))
+            drawback = load(desk.layers[GROUND].worst, start) * weights.gate - load(desk.layers[GROUND].base, start)
+        else:
+            drawback = lesser(load(state.crowd, start), 16) * (weights.crowding + 1)
+        score = capped_difference(load(desk.posts[side], start), drawback)
         room = load(state.cover, start) < Cover.HARD_COVER if for_counter else ALL_LANES
         better = room & (load(tables.zones[zone], start) != 0) & (greater(score, BARRED + 1) > best)
         best, starts = where(better, greater(score, BARRED + 1), best), where(better, start, starts)

@@ -160,18 +160,24 @@ def _rate_defences(state: State, tables: Tables, side: int) -> None:
 
 
 @compiled
+def _post(state: State, tables: Tables, index: int) -> None:
+    unit = state.units[index]
+    stream, random, zone = state.setting_up[unit.side], state.players[unit.side].random, tables.groups[unit.group].zone
+    hex, jump = unit.hex + 0, random_jump(state, tables, index, stream) if random else 0
+    if hex == NOWHERE:
+        hex = random_hex(tables, zone, stream) if random else best_post(state, tables, unit.side, zone, False)
+    climbs = random and jump == 0 and unit.role < Role.WEAPON and has_roof(state, tables, hex)
+    put_on_map(state, tables, index, hex, jump, climbs and below(stream, 2) == 0)
+
+
+@compiled
 def deploy(state: State, tables: Tables, side: int) -> None:
-    """Set up all that starts on the map. A weapon that nobody carries lies where it is put."""
-    stream, random = state.setting_up[side], state.players[side].random
+    """Heavy weapons and the commander have first choice. A weapon that nobody carries lies where it is put."""
     _rate_defences(state, tables, side)
-    for index in units_of(state, side):
-        unit, group = state.units[index], tables.groups[state.units[index].group]
-        if unit.fate != Fate.WAITING or group.enters or (unit.role == Role.WEAPON and unit.partner != NOBODY):
-            continue
-        hex, jump = unit.hex + 0, random_jump(state, tables, index, stream) if random else 0
-        if hex == NOWHERE:
-            hex = (
-                random_hex(tables, group.zone, stream) if random else best_post(state, tables, side, group.zone, False)
-            )
-        climbs = random and jump == 0 and unit.role < Role.WEAPON and has_roof(state, tables, hex)
-        put_on_map(state, tables, index, hex, jump, climbs and below(stream, 2) == 0)
+    for first_choice in (True, False):
+        for index in units_of(state, side):
+            unit = state.units[index]
+            carried = unit.role == Role.WEAPON and unit.partner != NOBODY
+            starts = unit.fate == Fate.WAITING and not tables.groups[unit.group].enters and not carried
+            if starts and (unit.heavy > 0 or index == state.commands[side].commander) == first_choice:
+                _post(state, tables, index)
