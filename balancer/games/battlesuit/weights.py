@@ -8,7 +8,7 @@ class Weights(Record):
     # Where to end a move
     shot: I32 = feature("The harm of his best shot from there.", 5, 0, 32)
     standing: I32 = feature("That harm again if he stays put, to fire twice or to target.", 10, 0, 40, novice=2)
-    rest: I32 = feature("Staying put, and so giving no opening for reaction fire.", 40, 0, 300, novice=0)
+    rest: I32 = feature("Staying put, and so giving no opening for reaction fire.", 90, 0, 300, novice=0)
     spotting: I32 = feature("For an unarmed unit, having an enemy in sight.", 6, 0, 30)
     danger: I32 = feature("The harm that all enemies could do there, shared among his side.", 12, 0, 30, novice=1)
     worst: I32 = feature("The harm of the best enemy shot at him there.", 10, 0, 30, novice=1)
@@ -18,9 +18,9 @@ class Weights(Record):
     foresight: I32 = feature("Quarters of that bonus that he counts on for his own shots.", 2, 0, 4, novice=0)
     gate: I32 = feature("Each point of the best enemy shot at the point where he enters.", 100, 0, 300, novice=0)
     crossing: I32 = feature("The harm of reaction fire, for each open point on the way.", 2, 0, 10, novice=0)
-    cover: I32 = feature("Each point of the cover's modifier.", 36, 0, 100)
+    cover: I32 = feature("Each point of the cover's modifier.", 44, 0, 100)
     cohesion: I32 = feature("Each point too far from the middle of his side.", 3, 0, 20)
-    crowding: I32 = feature("Each other unit on the point.", 400, 0, 1200, novice=50)
+    crowding: I32 = feature("Each other unit on the point.", 250, 0, 1000, novice=50)
     flight: I32 = feature("Ending the move in the air.", 300, 0, 1000)
     whim: I32 = feature("Chance, which also breaks ties.", 2, 1, 16, novice=10)
     # What to make for
@@ -32,7 +32,7 @@ class Weights(Record):
     command_closing: I32 = feature("The same for the commander.", 4, 0, 32, novice=16)
     advance: I32 = feature("Each point nearer an exit, a bunker or an objective.", 50, 5, 200)
     urgency: I32 = feature("What is added to that when the clock leaves no time to spare.", 130, 0, 300, novice=60)
-    haste: I32 = feature("His timetable: 16 for the best victory, 0 for any, -16 for the last turn.", 0, -16, 16)
+    haste: I32 = feature("His timetable: 16 to be early, 0 in time to win, -16 for the last turn.", 0, -16, 16)
     set_off: I32 = feature("Those who are to exit fight until they need this pace, in 16ths.", 8, 0, 15, novice=0)
     flank: I32 = feature("The line of approach or defence, from -100 (far left) to 100 (far right).", 0, -100, 100)
     flank_pull: I32 = feature("Each point away from that line, in set-up and the first turns.", 4, 0, 40)
@@ -50,7 +50,7 @@ class Weights(Record):
     at_shocked: I32 = feature("A target in shock or panic, in 16ths of a steady one.", 12, 2, 40, novice=24)
     # Set-up
     line: I32 = feature("Where to set up, from 0 (the front of the zone) to 100 (its rear).", 50, 0, 100)
-    vista: I32 = feature("Setting up with a view of the enemy's approach.", 3, -16, 32)
+    vista: I32 = feature("Setting up with a view of the enemy's approach.", 8, -16, 48, novice=0)
     cover_line: I32 = feature("How far forward a side that enters puts its hard cover, in percent.", 35, 0, 100)
     spread: I32 = feature("Each point between bunkers, and between attackers' bunkers.", 20, 0, 60)
     guard: I32 = feature("Each point nearer a bunker or objective of his own.", 6, 0, 40)

@@ -27,6 +27,8 @@ FORCED_FROM, FORCED_BY = 5, 12
 FORCED_PULL = 14
 RECKLESSNESS = 12
 """The 16ths of its caution that it has given up by then."""
+SPARE_TURNS = 3
+"""A side may plan to arrive this early even where that is no better a victory, to allow for delays."""
 OUTGUNNING = 32
 """In 16ths: from twice the enemy's firepower to three times, a side stops keeping its distance."""
 
@@ -121,7 +123,8 @@ def set_mood(state: State, tables: Tables) -> None:
     own, theirs = desk.firepower[side], desk.firepower[enemy_of(side)]
     desk.noise = below(state.choices[side], HEX_SLOTS - NOISE)
     desk.withdrawing = outlook.can_withdraw and 100 * own < weights.break_off * theirs
-    leeway = outlook.deadline - outlook.hurry if weights.haste > 0 else tables.last_turn - outlook.deadline
+    early = max(outlook.deadline - outlook.hurry, SPARE_TURNS)
+    leeway = early if weights.haste > 0 else tables.last_turn - outlook.deadline
     desk.due = outlook.deadline - (weights.haste * leeway + WHOLE // 2 >> 4)
     forced = (WHOLE * WHOLE * state.turn // outlook.deadline - WHOLE * FORCED_FROM) // (FORCED_BY - FORCED_FROM)
     forced = min(max(forced, 0), WHOLE) * (not outlook.waits | outlook.races)
