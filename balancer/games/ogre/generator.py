@@ -10,6 +10,8 @@ from balancer.games.ogre.schema import Spec
 from balancer.scenario.maps import NO_HEX, WHOLE, read_sheets, typed_grid
 
 CRATERS, CRATER_ROWS = 17, (3, 13)
+CRATER_PAIRS = 0.3
+"""The chance that a crater drawn beside another is kept."""
 RIDGES, RIDGE_ROWS = 60, (1, 16)
 RIDGE_LENGTHS = (1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5)
 GEV_SIZE = 23
@@ -96,27 +98,39 @@ class Sketch:
         """Whether a tank can reach every hex but the craters."""
         reached, rim = set(), [len(self.board) - 1]
         while rim:
-            reached.add(hex := rim.pop())
+            if (hex := rim.pop()) in reached:
+                continue
+            reached.add(hex)
             onward = (it for it in self.beside[hex] if (min(hex, it), max(hex, it)) not in ridges)
             rim += [it for it in onward if it not in reached and self.letters[it] != "C"]
         return len(reached) == (self.letters != "C").sum()
 
 
-def cratered_plain(seed: int) -> dict[str, Any]:
-    """15 columns by 22 rows, with craters and short ridges north of a clear southern third."""
-    sketch = Sketch(seed, [["."] * 15 for _ in range(21)] + [[NO_HEX, "."] * 7 + [NO_HEX]])
+def _scatter_craters(sketch: Sketch) -> None:
+    sketch.letters[:] = "."
     while (sketch.letters == "C").sum() < CRATERS:
         hex = sketch.clear_hex(CRATER_ROWS)
         touching = [other for other in sketch.beside[hex] if sketch.letters[other] == "C"]
-        if not touching or (len(touching) == 1 and sketch.dice.random() < 0.3):
+        if not touching or (len(touching) == 1 and sketch.dice.random() < CRATER_PAIRS):
             sketch.letters[hex] = "C"
-            sketch.letters[hex] = "C" if sketch.is_whole(set()) else "."
+
+
+def _raise_ridges(sketch: Sketch) -> set[Hexside]:
     ridges: set[Hexside] = set()
     while len(ridges) < RIDGES:
         chain = sketch.chain(sketch.clear_hex(RIDGE_ROWS), min(sketch.pick(RIDGE_LENGTHS), RIDGES - len(ridges)), "C")
-        if all(sketch.board.row[side[1]] <= RIDGE_ROWS[1] for side in chain) and sketch.is_whole(ridges | {*chain}):
+        if all(sketch.board.row[side[1]] <= RIDGE_ROWS[1] for side in chain):
             ridges.update(chain)
-    return {"grid": sketch.grid(), "hexsides": {"ridges": sketch.labels(sorted(ridges))}}
+    return ridges
+
+
+def cratered_plain(seed: int) -> dict[str, Any]:
+    """15 columns by 22 rows, with craters and short ridges north of a clear southern third."""
+    sketch = Sketch(seed, [["."] * 15 for _ in range(21)] + [[NO_HEX, "."] * 7 + [NO_HEX]])
+    while True:
+        _scatter_craters(sketch)
+        if sketch.is_whole(ridges := _raise_ridges(sketch)):
+            return {"grid": sketch.grid(), "hexsides": {"ridges": sketch.labels(sorted(ridges))}}
 
 
 def _flood_river(sketch: Sketch) -> None:

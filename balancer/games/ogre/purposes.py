@@ -72,9 +72,14 @@ def purpose_of(scenario: Scenario, side: str, aims: Aims, interests: Any, ground
     }
 
 
-def wanted_structures(structures: Any, seat: int, cuts_line: bool) -> list[int]:
+def wanted_structures(ground: Ground, structures: Any, side: str, cuts_line: bool) -> list[int]:
+    """A side with tanks spares the river bridges, since it may need them to go on or to get home."""
+    units = [ground.spec.units[name] for name in ground.spec.fielded_kinds(side)]
+    needs_bridges = any(it.move and not ground.open[it.terrain_class, ground.water].all() for it in units)
+    scores = structures.points[:, list(ground.spec.sides).index(side)] > 0
+    scores &= (structures.sort != Built.RIVER_BRIDGE) | (not needs_bridges)
     on_line = (structures.along > 0) & (structures.sort != Built.TOWN)
-    return np.flatnonzero((structures.points[:, seat] > 0) | (on_line & cuts_line)).tolist()
+    return np.flatnonzero(scores | (on_line & cuts_line)).tolist()
 
 
 def _starts(ground: Ground, side: str) -> np.ndarray:

@@ -110,7 +110,7 @@ def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any
         across.append(purposes.across_of(ground, name))
         plan = purposes.purpose_of(scenario, name, aims, interests[-1], ground)
         plan |= {"first_target": len(targets), "first_limit": len(limits), "across": across[-1].max()}
-        targets += purposes.wanted_structures(structures, seat, plan["line_stake"] > 0)
+        targets += purposes.wanted_structures(ground, structures, name, plan["line_stake"] > 0)
         limits += [{"zone": builder.zone(limit.zone), "attack": limit.attack} for limit in side.limits]
         first_wave = seat * waves.count(spec.enemy_of(name))
         plan |= {"first_wave": first_wave, "end_wave": first_wave + waves.count(name)}

@@ -13,7 +13,13 @@ class Foul(AssertionError):
 class Unit:
     def __init__(self, event, values, weapons):
         self.id, self.side, self.kind, self.group = event["unit"], event["side"], event["kind"], event["group"]
-        self.values, self.weapons, self.members, self.hex, self.fate = values, weapons, event["members"], None, "waiting"
+        self.values, self.weapons, self.members, self.hex, self.fate = (
+            values,
+            weapons,
+            event["members"],
+            None,
+            "waiting",
+        )
         self.is_ogre, self.is_post = values["treads"] > 0, values["post"]
         self.movement = values["movement"]
         self.is_infantry, self.is_train = self.movement == "infantry", self.movement == "rail"
@@ -40,7 +46,9 @@ class Unit:
         return math.ceil(self.treads * move / self.values["treads"]) if self.is_ogre else move
 
     def usable(self, weapon):
-        return min(self.guns[weapon], self.store) if self.weapons[weapon]["fires"] == "from-store" else self.guns[weapon]
+        return (
+            min(self.guns[weapon], self.store) if self.weapons[weapon]["fires"] == "from-store" else self.guns[weapon]
+        )
 
     def firepower(self):
         mounted = sum(self.weapons[name]["attack"] * count for name, count in self.values["weapons"].items())
@@ -69,7 +77,9 @@ class Table:
     def take(self, kind, **facts):
         self.need(self.events, f"the log ends before {kind} {facts}")
         self.last = event = self.events.popleft()
-        self.need(event["event"] == kind and all(event.get(k) == v for k, v in facts.items()), f"expected {kind} {facts}")
+        self.need(
+            event["event"] == kind and all(event.get(k) == v for k, v in facts.items()), f"expected {kind} {facts}"
+        )
         return event
 
     def die(self, event):
@@ -113,7 +123,9 @@ class Table:
 
     def picks(self, selection, unit):
         words = {unit.kind, *unit.values["tags"]}
-        words |= {word for word, fits in {"ogre": unit.is_ogre, "post": unit.is_post, "armed": unit.armed}.items() if fits}
+        words |= {
+            word for word, fits in {"ogre": unit.is_ogre, "post": unit.is_post, "armed": unit.armed}.items() if fits
+        }
         is_named = not selection["units"] or words & {*selection["units"]}
         return is_named and not words & {*selection["except"]} and unit.group in (selection["groups"] or [unit.group])
 

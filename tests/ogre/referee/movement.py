@@ -44,7 +44,9 @@ class Movement(CloseCombat):
         return int(words[0])
 
     def _is_paved(self, unit, hex):
-        return self.chart.terrain[hex] != "water" or hex in self.chart.bridges or unit.movement not in ("light", "heavy")
+        return (
+            self.chart.terrain[hex] != "water" or hex in self.chart.bridges or unit.movement not in ("light", "heavy")
+        )
 
     def _step_cost(self, unit, hex):
         link, links, terrain = frozenset((unit.hex, hex)), self.chart.links, self.chart.terrain
@@ -146,7 +148,9 @@ class Movement(CloseCombat):
         self.need(hexes <= 2 * self.marker + 1, "the train is too fast")
         self.need(hexes >= 2 * self.marker or running[0].fate != "in play", "the train is too slow")
         if all(unit.fate == "in play" for unit in self.train):
-            self.need(self.chart.distance(self.train[0].hex, self.train[-1].hex) == len(self.train) - 1, "it has parted")
+            self.need(
+                self.chart.distance(self.train[0].hex, self.train[-1].hex) == len(self.train) - 1, "it has parted"
+            )
         if self.next_is("speed"):
             marker = int(self.take("speed")["speed"][0]) // 2
             self.need(abs(marker - self.marker) == 1 and marker <= 3, "the speed changes by one step")

@@ -78,7 +78,9 @@ class Game(Movement):
                     arrived[unit.kind] += unit.members
                     self.reinforcement_hexes[unit.id] = event["hex"]
                 is_full = sum(unit.side == self.side for unit in self.units.values()) == 512
-                self.need(is_full or arrived == Counter(group["reinforcements"][event["roll"] - 1]), "not what was rolled")
+                self.need(
+                    is_full or arrived == Counter(group["reinforcements"][event["roll"] - 1]), "not what was rolled"
+                )
 
     def _begin(self, stage):
         self.stage = self.take("stage", stage=stage)["stage"]
@@ -147,12 +149,19 @@ class Game(Movement):
         for fate, unit, number in self.ledger:
             is_placed = fate != "exited" or not condition["by"] or unit.hex in self.chart.zone(condition["by"])
             if (fate, unit.side) == (what, side) and is_placed and self.picks(condition, unit):
-                total += number * {"units": 1, "attack": unit.firepower(), "value": unit.values["value"]}[condition["adding"]]
+                total += (
+                    number
+                    * {"units": 1, "attack": unit.firepower(), "value": unit.values["value"]}[condition["adding"]]
+                )
         return total
 
     def _measure(self, condition):
         """Its value, and what a share is a share of."""
-        what = next(key for key in ("destroyed", "exited", "remaining", "surviving", "held", "points", "lead") if key in condition)
+        what = next(
+            key
+            for key in ("destroyed", "exited", "remaining", "surviving", "held", "points", "lead")
+            if key in condition
+        )
         side = condition[what]
         if what in ("points", "lead"):
             return self._points(side) - (what == "lead") * condition["ratio"] * self._points(self.enemy_of(side)), 0
@@ -171,7 +180,9 @@ class Game(Movement):
             return all(BOUNDS[name](self.turn, bound) for name, bound in condition["turn"].items())
         value, whole = self._measure(condition)
         bounds = {name: condition[name] for name in BOUNDS if name in condition} or {"at-least": 1}
-        return all(BOUNDS[name](value, float(n[:-1]) * whole / 100 if isinstance(n, str) else n) for name, n in bounds.items())
+        return all(
+            BOUNDS[name](value, float(n[:-1]) * whole / 100 if isinstance(n, str) else n) for name, n in bounds.items()
+        )
 
     def _is_stranded(self):
         is_cut = self.cut_rail or any(ruin[0] == "stream-bridge" for ruin in self.ruins)
@@ -189,5 +200,7 @@ class Game(Movement):
         self.need(is_over or self.phases == last_phase or self._is_stranded(), "the game is not over")
         fitting = (level["level"] for level in self.data["victory"] if "when" not in level or self.holds(level["when"]))
         is_capped = not is_over and self.phases == last_phase and "turns" not in self.data
-        self.need(replay.level in (next(fitting, "draw"), *["unfinished"] * is_capped), f"the level is not {replay.level}")
+        self.need(
+            replay.level in (next(fitting, "draw"), *["unfinished"] * is_capped), f"the level is not {replay.level}"
+        )
         self.need(replay.turns == self.turn, "the number of turns")

@@ -183,7 +183,7 @@ def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) 
         cost = PER_HEX * (abs(tables.across[side, hex] - across) + max(distance(tables, gate, hex) - from_gate, 0))
         cost += weights.hazard * tables.sure_peril[column, hex] + weights.stacking * state.load[side, hex]
         cost = cost if care else tables.noise[noise + position]
-        if (cost < best_cost) & may_enter(state, tables, unit, hex):
+        if cost < best_cost and may_enter(state, tables, unit, hex):
             best, best_cost = hex, cost
     return best
 

@@ -76,6 +76,12 @@ def _is_from_close(gun: Gun, mark: Mark) -> bool:
     return mark.on_the_spot & (gun.hex == mark.hex)
 
 
+@inlined
+def _would_drown_friends(state: State, tables: Tables, salvo: Salvo, mark: Mark) -> bool:
+    is_bridge = (mark.aim == Aim.STRUCTURE) & tables.bridged[mark.hex]
+    return is_bridge and state.present[salvo.side, mark.hex] > 0 and not state.players[salvo.side].random
+
+
 @compiled
 def _note_shot(state: State, tables: Tables, gun: Gun, shot: Shot) -> None:
     mark = state.marks[shot.mark]
@@ -97,7 +103,7 @@ def _best_shots(state: State, tables: Tables, salvo: Salvo, gun: Gun) -> tuple[S
         while in_range:
             number = start + lowest_bit(in_range)
             mark, in_range = state.marks[number], in_range & in_range - 1
-            if not mark.open_to & gun.hurts:
+            if not mark.open_to & gun.hurts or _would_drown_friends(state, tables, salvo, mark):
                 continue
             luck = below(state.choices[salvo.side], BY_CHANCE) + 1 if erratic else 1
             if mark.tread * strength * luck > alone.worth:

@@ -16,6 +16,7 @@ from balancer.kernel.lanes import (
     lesser,
     load,
     lowest_bit,
+    prefetch,
     splat,
     store,
     where,
@@ -190,7 +191,6 @@ def outlook_of(state: State, tables: Tables, unit: Unit, first: int, end: int, r
     shoots = state.stage == Stage.MOVEMENT and kind.armed and not is_random
     best, close = _look_around(state, tables, unit.hex, radius + kind.range * shoots)
     state.close_count = close
-    state.has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)
     leaving, care = is_leaving(state, tables, unit), care_of(state, side)
     closing = weights.drive if leaving | kind.is_ogre else weights.foot_closing if kind.is_infantry else weights.closing
     goal, standoff = unit.hex, 0
@@ -198,6 +198,9 @@ def outlook_of(state: State, tables: Tables, unit: Unit, first: int, end: int, r
         goal = tables.grid.count + way_out_for(tables, unit)
     elif best != NO_MARK:
         goal, standoff = state.marks[best].hex, _standoff(state, tables, unit, state.marks[best])
+    for start in range(first, end + LANES, 2 * LANES):
+        prefetch(tables.routes[kind.route_class, goal], min(start, end - 1))
+    state.has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)
     guards = (stance.ward != NOWHERE) & kind.armed & (not (leaving | kind.is_ogre))
     defence = OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1)
     return Outlook(

@@ -26,6 +26,8 @@ from balancer.kernel.limits import NOBODY, SIDES
 from balancer.kernel.state import ALWAYS
 
 ROUNDS_FORESEEN = 3
+POST_SHIFT = 2
+"""A CP can hit back only in an overrun, so it counts for a quarter there: it is better shot at."""
 TREADS_TO_A_BODY = 4
 """In judging an overrun, an Ogre counts as a tank of this defence for every so many treads."""
 
@@ -55,6 +57,9 @@ def with_unit(state: State, tables: Tables, band: Band, unit: Unit) -> Band:
         bodies, defence = 1 + unit.treads // TREADS_TO_A_BODY, TREADS_TO_A_BODY
         worth = bodies * TREADS_TO_A_BODY * (weights.tread_price if attacks else weights.treads)
     worth = worth * state.stances[state.side].caution >> 8 if attacks else worth
+    if kind.is_post and state.stances[state.side].caution:
+        worth >>= POST_SHIFT
+    defence *= kind.armed or not kind.is_train
     guns, strength = 0, 0
     for system in range(kind.systems):
         weapon = kind.weapons[system]
@@ -142,5 +147,5 @@ def fight(state: State, tables: Tables, hex: int) -> None:
         idle = idle + 1 if state.volley.number == attacks else 0
         endured += on_the_disarmed
         side, rounds = enemy_of(side), rounds + 1
-    end_overrun(state, tables, hex, idle == SIDES and endured < ROUNDS_ON_A_DISARMED_OGRE)
+    end_overrun(state, tables, hex, is_contested(state, hex) and endured < ROUNDS_ON_A_DISARMED_OGRE)
     review_near(state, tables, hex)

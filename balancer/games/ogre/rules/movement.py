@@ -123,6 +123,9 @@ def find_path(state: State, tables: Tables, unit: Unit, goal: int, manner: int) 
     most = points_left(state, tables, unit) - (manner == Manner.LEAVING)
     if goal == unit.hex:
         return most >= 0
+    is_held = state.present[enemy_of(unit.side), goal] > 0
+    if is_held and manner != Manner.ASSAULT and _bars_the_way(state, tables, unit, goal):
+        return False
     least = distance(tables, goal, unit.hex) - tables.road_bonus if state.logging or manner == Manner.ASSAULT else most
     for budget in range(max(least, 1), most + 1):
         if _search(state, tables, unit, goal, budget, manner):
