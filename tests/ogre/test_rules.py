@@ -210,8 +210,9 @@ def test_the_front_of_a_moving_train_takes_the_rear_with_it(tmp_path, speed, los
     changes = {"sides.red.groups.train": {"forces": {"train": 2}, "enter": "0101"}, "sides.red.exits": "0108"}
     changes["sides.blue.groups.gun"] = {"forces": {"gun": 1}, "enter": "0108", "arrives": 1 if speed else 3}
     changes |= {"units.gun": {"attack": 15, "range": 9, "defence": 1}, "units.howitzer.range": 0, "train.speed": speed}
+    uncut = {"turns": 3, "rulings.cut-from-close": False, "structures.track": 50}
     block = {"howitzer": "0106" if speed else "0103"}
-    scenario = scene(tmp_path, "." * 8, {}, block, GEV_RULES | changes | {"turns": 3}, railways=[rails])
+    scenario = scene(tmp_path, "." * 8, {}, block, GEV_RULES | changes | uncut, railways=[rails])
     (events,) = logs(scenario, 1)
     assert len(of_kind(events, "attack")) == 1
     assert len(of_kind(events, "destroy")) == lost

@@ -50,7 +50,8 @@ class Movement(CloseCombat):
 
     def _step_cost(self, unit, hex):
         link, links, terrain = frozenset((unit.hex, hex)), self.chart.links, self.chart.terrain
-        is_usable = link not in self.cut_links and self._is_paved(unit, hex)
+        is_standing = hex in self.chart.bridges and hex not in self.flooded and hex not in self.cut_rail
+        is_usable = (link not in self.cut_links or is_standing) and self._is_paved(unit, hex)
         by_road, by_rail = (is_usable and link in links[kind] for kind in ("roads", "railways"))
         afloat = [terrain[end] == "water" for end in (unit.hex, hex)]
         is_gev = unit.movement == "gev"

@@ -27,10 +27,11 @@ def roll_dice(state: State, count: int) -> int:
 
 @compiled
 def _cut_links(state: State, tables: Tables, hex: int, directions: int) -> None:
+    """A river bridge that stands can still be entered from either end."""
     for direction in range(DIRECTIONS):
         beyond = tables.grid.neighbours[hex, direction]
         if directions >> direction & 1 and beyond != NOWHERE:
-            state.cut[hex] |= 1 << direction
+            state.cut[hex] |= (not tables.bridged[beyond]) << direction
             state.cut[beyond] |= 1 << opposite(direction)
 
 
