@@ -77,8 +77,8 @@ def wanted_structures(ground: Ground, structures: Any, side: str, cuts_line: boo
     units = [ground.spec.units[name] for name in ground.spec.fielded_kinds(side)]
     needs_bridges = any(it.move and not ground.open[it.terrain_class, ground.water].all() for it in units)
     scores = structures.points[:, list(ground.spec.sides).index(side)] > 0
-    scores &= (structures.sort != Built.RIVER_BRIDGE) | (not needs_bridges)
-    on_line = (structures.along > 0) & (structures.sort != Built.TOWN)
+    scores &= (structures["sort"] != Built.RIVER_BRIDGE) | (not needs_bridges)
+    on_line = (structures.along > 0) & (structures["sort"] != Built.TOWN)
     return np.flatnonzero(scores | (on_line & cuts_line)).tolist()
 
 
