@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from balancer.scenario.scenario import Scenario
     from balancer.scenario.schema import Spec
 
+OTHER_FILES = {"grid": "map", "veterans": "player"}
+"""Keys that mark the other TOML files which lie beside a scenario."""
+
 
 @dataclass(frozen=True)
 class Game:
@@ -68,6 +71,9 @@ def all_games() -> dict[str, Game]:
 def layers_of(name: str) -> tuple[Game, list[Layer]]:
     """A scenario's game and files, unchecked."""
     chain = read_chain(name)
+    for key, kind in OTHER_FILES.items():
+        if key in chain[0].data:
+            raise InputError(f"{chain[0].source}: this is a {kind} file. Name the scenario that uses it.")
     games, author = all_games(), author_of(chain, ("game",))
     named = str(author.data.get("game", ""))
     if not named:

@@ -3,7 +3,7 @@
 from balancer.kernel import limits
 from balancer.scenario.board import Board
 from balancer.scenario.conditions import Selection
-from balancer.scenario.errors import BadKey, Key, nearest, require
+from balancer.scenario.errors import BadKey, Key, nearest, require, unknown
 from balancer.scenario.layers import leaves
 from balancer.scenario.maps import hex_named
 from balancer.scenario.schema import DRAW, MAIN, Group, Spec
@@ -35,6 +35,10 @@ def _check_place(places: Places, names: list[str], key: Key) -> None:
 
 
 def _check_group(spec: Spec, places: Places, key: Key, group: Group) -> None:
+    siblings = spec.sides[str(key[1])].groups.keys() - {key[-1]}
+    match = nearest(str(key[-1]), siblings) if len(key) > 2 else None
+    if match and not (group.forces or group.budget or group.buy):
+        raise BadKey(key, f"did you mean '{match}'? If not, give this group its forces.")
     for table in ("forces", "at"):
         for name in getattr(group, table):
             require((*key, table, name), "unit type", name, spec.units)
@@ -56,8 +60,6 @@ def _check_group(spec: Spec, places: Places, key: Key, group: Group) -> None:
     unpinned = sum(group.forces.values()) - sum(map(len, group.at.values()))
     if (unpinned or group.budget) and not (group.set_up or group.enter or spec.starts_off_map(group)):
         fix = "say where these units start, with set-up or enter"
-        siblings = spec.sides[str(key[1])].groups.keys() - {key[-1]}
-        match = nearest(str(key[-1]), siblings) if len(key) > 2 else None
         raise BadKey(key, f"did you mean '{match}'? If not, {fix}." if match else f"{fix}.")
     _check_place(places, group.set_up, (*key, "set-up"))
     _check_place(places, group.enter, (*key, "enter"))
@@ -122,9 +124,23 @@ def _check_victory(spec: Spec, places: Places) -> None:
         _check_selection(spec, places, ("points", position), award, counted)
 
 
-def _check_zones(spec: Spec, places: Places) -> None:
+def _words_used(spec: Spec) -> set[str]:
     values = (value if isinstance(value, list) else [value] for _, value in leaves(spec.as_written()))
-    used = {word for words in values for word in words if isinstance(word, str)}
+    return {word for words in values for word in words if isinstance(word, str)}
+
+
+def check_new_unit(spec: Spec, name: str, *, is_typed: bool) -> None:
+    """A misspelt name would make a type that nobody fields, and the change would be lost without a word."""
+    if spec.units[name].like or any(name in group.forces for *_, group in spec.all_groups()):
+        return
+    others = [other for other in spec.units if other != name]
+    if name not in _words_used(spec) and (is_typed or nearest(name, others)):
+        fix = "If it is meant to be new, give it like, or list it in a side's forces."
+        raise BadKey(("units", name), f"{unknown('unit type', name, others)} {fix}")
+
+
+def _check_zones(spec: Spec, places: Places) -> None:
+    used = _words_used(spec)
     for name in spec.zones:
         places.mask([name])
         if name not in used and (match := nearest(name, used & spec.zones.keys())):

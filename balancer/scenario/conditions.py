@@ -12,6 +12,7 @@ from balancer.scenario.model import Model, Names, about
 COUNTS = ("destroyed", "exited", "remaining", "surviving")
 MEASURES = (*COUNTS, "held", "points", "lead")
 BOUNDS = ("at_least", "more_than", "at_most", "fewer_than")
+PICKING_UNITS = {"units", "except_", "groups"}
 LARGEST = 1_000_000
 
 
@@ -70,11 +71,12 @@ class Condition(Selection):
         if len(heads) != 1:
             raise ValueError(
                 f"a condition has exactly one of the keys all, any, not, turn, {', '.join(MEASURES)}, and this one has "
-                f"{len(heads)}. To combine conditions, list them under all or any."
+                f"{len(heads)}. To combine conditions, list them under all or any. To replace an inherited "
+                'one, give its key the value "unset".'
             )
         head = heads[0]
         allowed = {head, *(BOUNDS if head in MEASURES else ())}
-        allowed |= {"units", "except_", "groups", "adding"} if head in COUNTS else set()
+        allowed |= {*PICKING_UNITS, "adding"} if head in COUNTS else set()
         allowed |= {"exited": {"by"}, "held": {"objectives"}, "lead": {"ratio"}}.get(head, set())
         for name, field in Condition.model_fields.items():
             if name not in allowed and getattr(self, name) != field.default:
@@ -121,4 +123,10 @@ class Award(Selection):
     def _fits_its_kind(self) -> Self:
         if self.for_ == "held" and (self.each is None or self.from_turn or self.to_turn):
             raise ValueError("objectives are scored as they stand at the end: give each, and no turns.")
+        if self.from_turn and self.to_turn and self.from_turn > self.to_turn:
+            raise ValueError("from-turn is after to-turn, so this could never score. Swap them.")
+        allowed = {"destroyed": PICKING_UNITS, "exited": {*PICKING_UNITS, "by"}, "held": {"objectives"}}[self.for_]
+        for name, field in Selection.model_fields.items():
+            if name not in allowed and getattr(self, name):
+                raise ValueError(f"the key {field.alias} does not go with {self.for_}. Remove it.")
         return self

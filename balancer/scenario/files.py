@@ -29,18 +29,26 @@ def shipped_maps() -> dict[str, Path]:
     return {f"{path.parts[-3]}/{path.stem}": path for path in sorted(shipped_folder().glob("*/maps/*.toml"))}
 
 
+def user_path(path: str | Path) -> Path:
+    """With ~ for the home folder. Unlike `Path.expanduser`, this takes ~mine.toml for a name."""
+    return Path(os.path.expanduser(path))
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES:,} bytes.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(text := path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: the file is not UTF-8 text. Save it with the encoding UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = 'Text and hex numbers go in straight quotes, as in "0101"; comments start with #.'
-        raise InputError(f"{path}: this is not valid TOML: {error}. {advice}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        lines = text.split("\n")
+        quoted = f" The line is {lines[int(place[1]) - 1]!r:.80}." if place else ""
+        raise InputError(f"{path}: this is not valid TOML: {error}.{quoted} {advice}") from None
 
 
 def slug(text: str) -> str:

@@ -1,6 +1,7 @@
 """Stacks a scenario's sources: the game's rule data, each file that it `extends`, the file itself, then `--set`."""
 
 import copy
+import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balancer.scenario.errors import BadKey, InputError, Key, dotted, require, unknown
-from balancer.scenario.files import read_toml, shipped_scenarios
+from balancer.scenario.files import read_toml, shipped_scenarios, user_path
 
 if TYPE_CHECKING:
     from balancer.scenario.board import Board
@@ -38,9 +39,11 @@ def _read_layer(name: str, folder: Path) -> Layer:
     shipped = shipped_scenarios()
     if name in shipped:
         return Layer(name, read_toml(shipped[name]), shipped[name], shipped=True)
-    path = folder / Path(name).expanduser()
-    if name.lower().endswith(".toml") or path.is_file():
+    path = folder / user_path(name)
+    if name.lower().endswith(".toml") or os.path.isfile(path):
         return Layer(str(path), read_toml(path), path)
+    if os.path.isfile(f"{path}.toml"):
+        raise BadKey((), f"unknown scenario '{name}'. Did you mean '{name}.toml'?")
     raise BadKey((), unknown("scenario", name, shipped) + " A file of your own is given by its path.")
 
 

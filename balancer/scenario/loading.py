@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from balancer.scenario.board import Board
-from balancer.scenario.checks import check
+from balancer.scenario.checks import check, check_new_unit
 from balancer.scenario.errors import BadKey, InputError, require, unknown
-from balancer.scenario.files import read_toml, shipped_maps
+from balancer.scenario.files import read_toml, shipped_maps, user_path
 from balancer.scenario.layers import Layer, author_of, change_layer, merged, stacked
 from balancer.scenario.maps import joined, read_sheets
 from balancer.scenario.model import validated
@@ -79,8 +79,10 @@ def _map_data(game: Ruleset, name: str, folder: Path) -> tuple[str, dict[str, An
         require(("map",), "family of maps", match[1], game.generators)
         return name, game.generators[match[1]](int(match[2]))
     shipped = {title: path for title, path in shipped_maps().items() if title.partition("/")[0] in game.generators}
-    path = shipped.get(name) or folder / Path(name).expanduser()
+    path = shipped.get(name) or folder / user_path(name)
     if not path.is_file():
+        if not name.isprintable():
+            raise BadKey(("map",), "a backslash has another meaning in TOML. Write the path with / between folders.")
         names = [*shipped, *(f"{family}/generated-1" for family in game.generators)]
         raise BadKey(("map",), f"{unknown('map', name, names)} There is no file {path} either.")
     return (name if name in shipped else str(path)), read_toml(path)
@@ -95,6 +97,16 @@ def _board(game: Ruleset, spec: Spec, folder: Path) -> Board:
     return joined(sheets, spec.tiles)
 
 
+def _check_new_units(spec: Spec, files: list[Layer]) -> None:
+    def named_in(layers: list[Layer]) -> set[str]:
+        return {name for it in layers if isinstance(units := it.data.get("units"), dict) for name in units}
+
+    shipped, in_files = named_in([layer for layer in files if layer.shipped]), named_in(files)
+    for name in spec.units:
+        if name not in shipped:
+            check_new_unit(spec, name, is_typed=name not in in_files)
+
+
 def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, Any]) -> Scenario:
     layers = [*files, *(change_layer(key, value) for key, value in changes.items())]
     data = stacked(layers)
@@ -106,6 +118,7 @@ def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, An
         stored = [it.board[2] for it in layers if it.board and it.board[:2] == (spec.map, spec.tiles)]
         board = stored[0] if stored else _board(game, spec, author_of(layers, ("map",)).folder)
         check(spec, board)
+        _check_new_units(spec, files)
     except BadKey as error:
         author = author_of(layers, error.key)
         raise InputError(f"{(layers[-1] if author.shipped else author).source}: {error}") from None

@@ -52,6 +52,8 @@ def _keys_of(annotation: Any, key: Key) -> list[str]:
 
 def _missing(data: Any, key: Key) -> BadKey:
     """A misspelt name makes a new, nearly empty table, which then lacks keys. If so, name the real cause."""
+    if isinstance(key[-1], int):
+        return BadKey(key[:-1], "this list is too short. A range has two entries, as in [1, 4].")
     for part in key[:-2]:
         data = data[part]
     if len(key) > 2 and isinstance(data, Mapping) and (match := nearest(str(key[-2]), set(data) - {key[-2]})):
@@ -59,10 +61,21 @@ def _missing(data: Any, key: Key) -> BadKey:
     return BadKey(key, "this key is missing. Add it.")
 
 
+def _unknown_key(schema: type[Model], key: Key) -> BadKey:
+    word, known = str(key[-1]), _keys_of(schema, key[:-1])
+    if word in _keys_of(schema, ()) and not nearest(word, known):
+        return BadKey(key, f"the key {word} belongs at the top of the file, above the first [table]. Move it there.")
+    return BadKey(key, unknown("key", word, known))
+
+
 def _explained(schema: type[Model], data: Any, error: Any) -> BadKey:
     key, value = error["loc"], error["input"]
     if error["type"] == "extra_forbidden":
-        return BadKey(key, unknown("key", str(key[-1]), _keys_of(schema, key[:-1])))
+        return _unknown_key(schema, key)
+    if error["type"] in ("tuple_type", "too_long") and "uple" in error["msg"]:
+        return BadKey(key, f"should be a list of the right length, such as [1, 4] for a range, but is {value!r:.60}.")
+    if error["type"] == "list_type" and isinstance(value, Mapping) and len(key) == 1:
+        return BadKey(key, f"this is a list. Head each entry [[{key[0]}]], or pick one by number: {key[0]}.1.KEY.")
     if error["type"] == "missing":
         return _missing(data, key)
     if error["type"] == "value_error":

@@ -1,7 +1,7 @@
 """Zones: parts of the map named by rows, edges, distance or terrain, so that they carry over to another map."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 import pydantic
@@ -33,6 +33,12 @@ class Zone(Model):
     north_of: Names = about("On or north of the line through two hexes.", [], max_length=2)
     terrain: Names = about("Of one of these terrains.", [])
     tiles: Names = about("On one of these tiles.", [])
+
+    @pydantic.model_validator(mode="after")
+    def _measures_from_somewhere(self) -> Self:
+        if self.within != 1 and not self.near:
+            raise ValueError('within needs the key near, as in { near = "0505", within = 3 }.')
+        return self
 
 
 class Places:

@@ -73,6 +73,14 @@ def test_an_overridden_part_becomes_the_users(name, key, value, part):
         ("sides.blue.budget", 600, "this side can have 601 units; the limit is 512."),
         ("sides.blue.buy", ["depot"], "depot has no price"),
         ("units.guner.attack", 2, "units.guner: did you mean 'gunner'?"),
+        ("sides.red.cap", 9, "the key cap belongs at the top of the file"),
+        ("zones.north.within", 3, "within needs the key near"),
+        ("zones.north.rows", "1-3", "zones.north.rows: should be a list of the right length, such as [1, 4]"),
+        ("zones.north.rows", [1], "zones.north.rows: this list is too short."),
+        ("victory.level", "win", "pick one by number: victory.1.KEY"),
+        ("points", [{"side": "red", "for": "destroyed", "by": "north"}], "the key by does not go with destroyed"),
+        ("points", [{"side": "red", "for": "exited", "from-turn": 5, "to-turn": 2}], "could never score"),
+        ("map", "maps\new.toml", "Write the path with /"),
         ("units.gunner.atack", 2, "Did you mean 'attack'?"),
         ("units.gunner.like", "gunner", "in a circle"),
         ("zones.north.rows", [50, 60], "no hex of this map lies in north"),
@@ -105,15 +113,32 @@ def test_bad_input_names_the_key_and_the_fix(key, value, message):
         (TEXT.replace('"Skirmish"', "“Skirmish”"), "straight quotes"),
         (TEXT.encode("utf-16"), "not UTF-8"),
         ("", "game: this key is missing"),
+        ('grid = "01"', "mine.toml: this is a map file."),
+        ('extends = "~gone.toml"', "~gone.toml: cannot be read"),
+        ('extends = "mine"', "Did you mean 'mine.toml'?"),
+        ('# Mine\ngame =\xa0"duel"', r"""The line is 'game =\xa0"duel"'."""),
         ('Extends = "other.toml"', "Did you mean 'extends'?"),
         ('extends = "mine.toml"', "go round in a circle"),
         ('extends = "gone.toml"', "gone.toml: cannot be read"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_bad_files_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         balancer.load(written(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "message"),
+    [
+        ("ogre/mark-iii", "units.heavy_tank.attack", "unknown unit type 'heavy_tank'. Did you mean 'heavy-tank'?"),
+        ("ogre/mark-iii", "units.panzer.attack", "unknown unit type 'panzer'. Choose from"),
+        ("grav-armor/kachourban", "sides.imperial.groups.armour.arrives", "did you mean 'armor'?"),
+    ],
+)
+def test_a_misspelt_name_is_not_taken_for_a_new_one(name, key, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        balancer.load(name, {key: 3})
 
 
 def test_a_file_saved_on_windows_is_the_same_scenario(tmp_path):
