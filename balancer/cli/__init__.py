@@ -2,9 +2,11 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+import balancer
 from balancer.cli import authoring, checking, playing, reporting, scenarios, studies, training
 from balancer.cli.shared import BAD_INPUT, INTERRUPTED, say
 from balancer.scenario.errors import InputError
@@ -18,6 +20,19 @@ app = typer.Typer(
 )
 for commands in (scenarios, authoring, playing, reporting, studies, training, checking):
     app.add_typer(commands.app)
+
+
+def _say_version(asked: bool) -> None:
+    if asked:
+        say(f"balancer {balancer.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_say_version, help="Print the release.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

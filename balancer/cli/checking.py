@@ -7,10 +7,9 @@ import typer
 
 import balancer
 from balancer.cli import shared
-from balancer.cli.shared import Cluster, Jobs, Json, Seed, Set, Skill
-from balancer.cli.studies import FixedPlayers, tell
+from balancer.cli.shared import Cluster, FixedPlayers, Jobs, Json, Seed, Set, Skill, tell
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import write_text
+from balancer.scenario.files import user_path, write_text
 
 app = typer.Typer()
 
@@ -21,7 +20,9 @@ def check(
         list[str] | None,
         typer.Argument(metavar="[SCENARIO]...", help="By default those in the baseline, or at first all shipped."),
     ] = None,
-    baseline: Annotated[Path, typer.Option("--baseline", metavar="FILE")] = Path("balance-baseline.json"),
+    baseline: Annotated[Path, typer.Option("--baseline", metavar="FILE", help="The committed baseline.")] = Path(
+        "balance-baseline.json"
+    ),
     update: Annotated[bool, typer.Option("--update", help="Accept the scenarios as they are.")] = False,
     tolerance: Annotated[
         float | None, typer.Option("--tolerance", metavar="POINTS", help="[default: the baseline's, at first 2]")
@@ -53,6 +54,6 @@ def check(
     outcome = balancer.check(names or [], baseline, **asked, **asked_of_all)
     tell(outcome, as_json)
     if markdown:
-        write_text(markdown, outcome.to_markdown())
+        write_text(user_path(markdown), outcome.to_markdown())
     if not outcome.passed:
         raise typer.Exit(shared.FOUND_A_CHANGE)

@@ -9,6 +9,7 @@ import balancer
 from balancer.cli import shared
 from balancer.cli.shared import Forbid, Games, Jobs, Json, Name, Names, Precision, Seed, Set, Skill, say, say_json
 from balancer.scenario.errors import InputError
+from balancer.scenario.files import user_path
 
 CSV = "games.csv"
 
@@ -39,7 +40,7 @@ def run(
         raise InputError(f"--csv writes {CSV} in the run's folder. Name one with --out DIR.")
     scenarios = [shared.loaded(name, changes) for name in names]
     players = {"skill": shared.skill_from(skill), "forbid": shared.forbid_from(forbid)}
-    folders = folders_for(out.expanduser(), scenarios) if out else [None] * len(scenarios)
+    folders = folders_for(user_path(out), scenarios) if out else [None] * len(scenarios)
     for position, (scenario, folder) in enumerate(zip(scenarios, folders, strict=True)):
         results = balancer.run(
             scenario, games, precision=precision, seed=seed, jobs=jobs, keep_rows=False, out=folder, **players
@@ -60,11 +61,11 @@ def run(
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `run --out` wrote.")],
     out: Annotated[Path, typer.Option("--out", metavar="FILE.csv", help="The file to write.")],
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file, whatever it holds.")] = False,
+    force: shared.Force = False,
 ) -> None:
     """Write a stored run's games as CSV, a row for each."""
     results = balancer.read(folder)
-    results.to_csv(out, overwrite=overwrite)
+    results.to_csv(out, overwrite=force)
     say(f"Wrote {results.count:,} games to {out}.", error=True)
 
 
@@ -73,6 +74,7 @@ def replay(
     name: Name,
     game: Annotated[int, typer.Option("--game", metavar="K", help="Which game of the run, from 0.")] = 0,
     seed: Seed = 0,
+    jobs: Jobs = None,
     cluster: shared.Cluster = None,
     changes: Set = None,
     skill: Skill = None,
@@ -85,7 +87,7 @@ def replay(
 ) -> None:
     """Tell one game of a run, step by step."""
     players = {"skill": shared.skill_from(skill), "forbid": shared.forbid_from(forbid)}
-    played = balancer.replay(shared.loaded(name, changes), game, seed=seed, explain=explain, **players)
+    played = balancer.replay(shared.loaded(name, changes), game, seed=seed, jobs=jobs, explain=explain, **players)
     if out:
         played.write(out)
         say(f"Wrote {out}.", error=True)

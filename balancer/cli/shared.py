@@ -34,6 +34,7 @@ Skill = Annotated[
     typer.Option("--skill", metavar="[SIDE=]LEVEL", help="random, novice, regular, veteran (the default) or master."),
 ]
 Forbid = Annotated[list[str] | None, typer.Option("--forbid", metavar="SIDE=TACTIC", help="Deny a side a tactic.")]
+FixedPlayers = Annotated[bool, typer.Option("--fixed-players", help="Do not retrain the veterans for a change.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -63,6 +64,16 @@ def say(text: object, *, error: bool = False) -> None:
 
 def say_json(data: Any) -> None:
     say(json.dumps(data))
+
+
+def tell(result: Any, as_json: bool) -> None:
+    """Print a result, and leave if Ctrl-C cut it short."""
+    if as_json:
+        say_json(result.to_dict())
+    else:
+        say(result)
+    if result.interrupted:
+        raise typer.Exit(INTERRUPTED)
 
 
 def pairs(option: str, form: str, texts: list[str] | None) -> list[tuple[str, str]]:

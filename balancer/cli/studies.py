@@ -7,8 +7,22 @@ import typer
 
 import balancer
 from balancer.cli import shared
-from balancer.cli.shared import Cluster, Forbid, Games, Jobs, Json, Name, Precision, Seed, Set, Skill
+from balancer.cli.shared import (
+    Cluster,
+    FixedPlayers,
+    Forbid,
+    Games,
+    Jobs,
+    Json,
+    Name,
+    Precision,
+    Seed,
+    Set,
+    Skill,
+    tell,
+)
 from balancer.scenario.errors import InputError
+from balancer.scenario.files import user_path
 from balancer.scenario.layers import parse_value
 
 app = typer.Typer()
@@ -17,7 +31,6 @@ Vary = Annotated[
     list[str] | None,
     typer.Option("--vary", metavar="KEY=VALUES", help="A key and its values: 1..8, 10..30:5 or a,b."),
 ]
-FixedPlayers = Annotated[bool, typer.Option("--fixed-players", help="Do not retrain the veterans for a change.")]
 
 
 def _terms(seed: int, jobs: int | None, skill: list[str] | None, forbid: list[str] | None) -> dict[str, Any]:
@@ -31,15 +44,6 @@ def _vary_from(texts: list[str] | None) -> dict[str, str]:
             raise InputError(f"--vary {key} is given twice. List all its values at once, as in 1..3,8.")
         vary[key] = values
     return vary
-
-
-def tell(study: Any, as_json: bool) -> None:
-    if as_json:
-        shared.say_json(study.to_dict())
-    else:
-        shared.say(study)
-    if study.interrupted:
-        raise typer.Exit(shared.INTERRUPTED)
 
 
 @app.command()
@@ -137,7 +141,7 @@ def solve(
 
     scenario = shared.loaded(name, changes)
     if out:
-        check_variant_path(out, scenario, overwrite=force)
+        check_variant_path(user_path(out), scenario, overwrite=force)
     side, _, text = target.rpartition("=")
     score = parse_value(text.strip().removesuffix("%"))
     asked = {"target": {side: score} if side else score, "within": within, "confirm": not fixed_players}

@@ -34,9 +34,4 @@ def train(
     training = balancer.train(
         shared.loaded(name, changes), games, seed=seed, jobs=jobs, out=out, fresh=fresh, probe=probe
     )
-    if as_json:
-        shared.say_json(training.to_dict())
-    else:
-        shared.say(training)
-    if training.interrupted:
-        raise typer.Exit(shared.INTERRUPTED)
+    shared.tell(training, as_json)

@@ -37,7 +37,7 @@ def _check_place(places: Places, names: list[str], key: Key) -> None:
 def _check_group(spec: Spec, places: Places, key: Key, group: Group) -> None:
     siblings = spec.sides[str(key[1])].groups.keys() - {key[-1]}
     match = nearest(str(key[-1]), siblings) if len(key) > 2 else None
-    if match and not (group.forces or group.budget or group.buy):
+    if match and not group.model_fields_set & {"forces", "budget"}:
         raise BadKey(key, f"did you mean '{match}'? If not, give this group its forces.")
     for table in ("forces", "at"):
         for name in getattr(group, table):
@@ -129,12 +129,15 @@ def _words_used(spec: Spec) -> set[str]:
     return {word for words in values for word in words if isinstance(word, str)}
 
 
-def check_new_unit(spec: Spec, name: str, *, is_typed: bool) -> None:
-    """A misspelt name would make a type that nobody fields, and the change would be lost without a word."""
+def check_new_unit(spec: Spec, name: str, *, is_set: bool) -> None:
+    """A misspelt name would make a type that nobody fields, and the change would be lost without a word.
+
+    `is_set` says that the type exists only because `--set` gave one of its keys.
+    """
     if spec.units[name].like or any(name in group.forces for *_, group in spec.all_groups()):
         return
     others = [other for other in spec.units if other != name]
-    if name not in _words_used(spec) and (is_typed or nearest(name, others)):
+    if name not in _words_used(spec) and (is_set or nearest(name, others)):
         fix = "If it is meant to be new, give it like, or list it in a side's forces."
         raise BadKey(("units", name), f"{unknown('unit type', name, others)} {fix}")
 

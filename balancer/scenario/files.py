@@ -94,12 +94,19 @@ def write_whole(path: Path, contents: str | bytes) -> None:
         file.write(contents.encode() if isinstance(contents, str) else contents)
 
 
+@contextlib.contextmanager
+def writing(path: Path, advice: str = "") -> Iterator[None]:
+    """Within the block, a failure to write is bad input."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}. {advice}".rstrip()) from None
+
+
 def write_text(path: Path, text: str) -> None:
     """As `write_whole`, for a path that a user chose. A link, a pipe or a device is written to, and not replaced."""
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():
             path.write_text(text, encoding="utf-8")
         else:
             write_whole(path.resolve(), text)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None

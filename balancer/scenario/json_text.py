@@ -1,10 +1,15 @@
-"""JSON for people to read and to commit."""
+"""Data as JSON: laid out for people to read and to commit, or hashed."""
 
+import hashlib
 import json
 from typing import Any
 
 LINE = 200
 """A table or a list that fits in this many characters is written on one line."""
+
+
+def hashed(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]
 
 
 def laid_out(value: Any, indent: str = "") -> str:

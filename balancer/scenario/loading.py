@@ -1,7 +1,7 @@
 """From a stack of layers to a checked Scenario."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -97,14 +97,14 @@ def _board(game: Ruleset, spec: Spec, folder: Path) -> Board:
     return joined(sheets, spec.tiles)
 
 
-def _check_new_units(spec: Spec, files: list[Layer]) -> None:
-    def named_in(layers: list[Layer]) -> set[str]:
-        return {name for it in layers if isinstance(units := it.data.get("units"), dict) for name in units}
+def _check_new_units(spec: Spec, layers: list[Layer], changes: Mapping[str, Any]) -> None:
+    def named_in(some: Iterable[Layer]) -> set[str]:
+        return {name for it in some if isinstance(units := it.data.get("units"), dict) for name in units}
 
-    shipped, in_files = named_in([layer for layer in files if layer.shipped]), named_in(files)
-    for name in spec.units:
-        if name not in shipped:
-            check_new_unit(spec, name, is_typed=name not in in_files)
+    shipped, in_files = named_in(layer for layer in layers if layer.shipped), named_in(layers)
+    for name in (name for name in spec.units if name not in shipped):
+        is_set = name not in in_files and any(key.startswith(f"units.{name}.") for key in changes)
+        check_new_unit(spec, name, is_set=is_set)
 
 
 def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, Any]) -> Scenario:
@@ -118,7 +118,7 @@ def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, An
         stored = [it.board[2] for it in layers if it.board and it.board[:2] == (spec.map, spec.tiles)]
         board = stored[0] if stored else _board(game, spec, author_of(layers, ("map",)).folder)
         check(spec, board)
-        _check_new_units(spec, files)
+        _check_new_units(spec, files, changes)
     except BadKey as error:
         author = author_of(layers, error.key)
         raise InputError(f"{(layers[-1] if author.shipped else author).source}: {error}") from None

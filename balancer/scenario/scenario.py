@@ -1,15 +1,15 @@
 """A scenario, loaded and checked."""
 
 import functools
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from balancer.scenario.board import Board
+from balancer.scenario.json_text import hashed
 from balancer.scenario.layers import Layer
-from balancer.scenario.schema import Spec
+from balancer.scenario.schema import DRAW, Spec
 from balancer.scenario.zones import Places
 
 PROSE = ("title", "description", "provenance", "band", "map")
@@ -55,6 +55,11 @@ class Scenario:
         return list(self.spec.sides)
 
     @property
+    def winners(self) -> list[str]:
+        """What a game's winner can be, in the order by which the kernel numbers them."""
+        return [*self.sides, DRAW, "unfinished"]
+
+    @property
     def kinds(self) -> list[str]:
         """The unit types, in the order by which the kernel numbers them."""
         return list(self.spec.units)
@@ -80,4 +85,4 @@ class Scenario:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Equal for two scenarios that play alike."""
-        return hashlib.sha256(json.dumps([self.played_data(), self.board.contents()]).encode()).hexdigest()[:16]
+        return hashed([self.played_data(), self.board.contents()])

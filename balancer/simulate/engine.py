@@ -20,7 +20,14 @@ from balancer.scenario.errors import InputError
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.players import Lineup, dealt, seated
 
-SHARED_RULES = ("scenario/*.py", "games/common.py", "games/*_tables.py", "simulate/engine.py", "simulate/players.py")
+SHARED_RULES = (
+    "scenario/*.py",
+    "games/__init__.py",
+    "games/common.py",
+    "games/*_tables.py",
+    "simulate/engine.py",
+    "simulate/players.py",
+)
 """The code outside the kernel and a game's own folder that decides what the kernel is given."""
 TABLE_BYTES_KEPT = 120_000_000
 TABLES_KEPT = 32

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import drafted
+from balancer.scenario.files import drafted, writing
 from balancer.simulate.engine import Chunk, no_games
 from balancer.simulate.parts import table_of
 from balancer.simulate.results import Results
@@ -55,12 +55,10 @@ def _is_start_of(path: Path, blocks: Iterator[bytes]) -> bool:
 
 def write_csv(results: Results, path: Path, *, overwrite: bool = False) -> None:
     """An earlier export of the same run is replaced unasked, since all that it says is written again."""
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file. Give the name of a file, such as games.csv.")
         if path.exists() and not overwrite and not _is_start_of(path, _blocks(results)):
-            raise InputError(f"{path} exists, and holds something else. Move it, or use `export --overwrite`.")
+            raise InputError(f"{path} exists, and holds something else. Move it, or use `export --force`.")
         with drafted(path) as file:
             file.writelines(_blocks(results))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None

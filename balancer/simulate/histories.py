@@ -160,7 +160,7 @@ class Histories:
             "exited": exited,
             "points": np.concatenate([game.points for game in self.games]).ravel(),
             "held": np.concatenate([game.held for game in self.games]).ravel(),
-            "winner": pd.Categorical.from_codes(winners, [*scenario.sides, "draw", "unfinished"]),
+            "winner": pd.Categorical.from_codes(winners, scenario.winners),
         })  # fmt: skip
 
     @property

@@ -1,7 +1,6 @@
 """A stored run's manifest: all that decided its games, complete without the scenario's own files."""
 
 import dataclasses
-import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from balancer.games import Game, all_games
 from balancer.games.common import tallied
 from balancer.scenario.board import Board, Look, MapStyle
 from balancer.scenario.errors import InputError
+from balancer.scenario.json_text import hashed
 from balancer.scenario.layers import Layer, leaves
 from balancer.scenario.scenario import PROSE, Scenario
 from balancer.scenario.schema import Spec
@@ -31,10 +31,6 @@ DIFFERENCES_SHOWN = 3
 def _plain(data: Any) -> Any:
     """As JSON gives it back. Python's callers can put numpy's numbers and paths among a scenario's changes."""
     return json.loads(json.dumps(data, default=lambda it: it.tolist() if hasattr(it, "tolist") else str(it)))
-
-
-def _hashed(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]
 
 
 def _board_data(board: Board) -> dict[str, Any]:
@@ -78,7 +74,7 @@ class Manifest:
             "kind": KIND,
             "format": FORMAT,
             "version": balancer.__version__,
-            "run": _hashed([rules, scenario.fingerprint, players, match.seed]),
+            "run": hashed([rules, scenario.fingerprint, players, match.seed]),
             "rules": rules,
             "fingerprint": scenario.fingerprint,
             "seed": match.seed,
@@ -94,7 +90,7 @@ class Manifest:
         return cls(folder, _plain(data))
 
     def text(self) -> str:
-        return json.dumps(self.data | {"checksum": _hashed(self.data)}, indent=1) + "\n"
+        return json.dumps(self.data | {"checksum": hashed(self.data)}, indent=1) + "\n"
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -109,7 +105,7 @@ class Manifest:
             raise InputError(f"{path}: this is not the manifest of a run, or it is damaged. Use another folder.")
         if data.get("format") != FORMAT:
             raise InputError(f"{path}: a newer balancer stored this run, in format {data.get('format')}. Upgrade.")
-        if data.pop("checksum", None) != _hashed(data):
+        if data.pop("checksum", None) != hashed(data):
             raise InputError(f"{path}: this was edited, and may no longer describe the games. Undo the edit.")
         return cls(folder, data)
 

@@ -13,11 +13,11 @@ from balancer.kernel.state import Ledger
 from balancer.scenario.checks import most_units
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.differences import bounded_mean
-from balancer.simulate.engine import Chunk, Match
+from balancer.simulate.engine import Chunk, Match, concatenated
+from balancer.simulate.interrupts import uninterrupted
 from balancer.simulate.intervals import CONFIDENCE, games_for_precision, rate
 from balancer.simulate.progress import Advance, no_progress
 from balancer.simulate.results import Results
-from balancer.simulate.runner import uninterrupted
 from balancer.simulate.workers import chunk_size, chunks, warm_up
 
 FIRST_BLOCK, MOST_HELD = 500, 50_000
@@ -155,7 +155,7 @@ def play_pairs(pairs: Sequence[Pair], games: int, jobs: int | None, advance: Adv
         for chunk in _played(pairs[0].before.match, first, end, jobs):
             parts.append(chunk)
             advance(len(chunk.games))
-        shared = Chunk(*map(np.concatenate, zip(*parts, strict=True)))
+        shared = concatenated(parts)
         for pair in pairs:
             for chunk in parts if pair.is_one_match else _played(pair.after.match, first, end, jobs):
                 start = pair.count - first

@@ -41,7 +41,7 @@ def _chunk_of(results: Results, table: pa.Table) -> Chunk:
 
     sides, rows = results.scenario.sides, np.zeros(len(table), Row.dtype)
     winners = table["winner"].combine_chunks()
-    seats = np.array([[*sides, "draw", "unfinished"].index(name) for name in winners.dictionary.to_pylist()])
+    seats = np.array([results.scenario.winners.index(name) for name in winners.dictionary.to_pylist()])
     rows["winner"], rows["level"] = seats[winners.indices.to_numpy()], column("level_number") - 1
     rows["turns"], rows["decisions"] = column("turns"), column("decisions")
     rows["points"] = np.stack([np.rint(column(f"{side}_points") * POINT) for side in sides], axis=1)

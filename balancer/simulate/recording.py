@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import DRAFT, write_whole
+from balancer.scenario.files import DRAFT, write_whole, writing
 from balancer.simulate.engine import Chunk, Match, concatenated
 from balancer.simulate.interrupts import uninterrupted
 from balancer.simulate.manifest import MANIFEST, Manifest
@@ -22,14 +22,6 @@ SOONEST_SECONDS = 1
 LATEST_SECONDS = 30
 SHARE_AT_RISK = 0.1
 """Between those two limits, the share of the run so far that a kill may lose."""
-
-
-@contextlib.contextmanager
-def _writing(folder: Path, advice: str = "") -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror or error}. {advice}".rstrip()) from None
 
 
 def _manifest_in(folder: Path) -> Manifest | None:
@@ -48,7 +40,7 @@ def _manifest_in(folder: Path) -> Manifest | None:
 def claimed(folder: Path) -> Iterator[Manifest | None]:
     """Keep other runs out of the folder, and give its manifest if it has one. The system frees a killed run's lock."""
     with contextlib.ExitStack() as stack:
-        with _writing(folder):
+        with writing(folder):
             _manifest_in(folder)
             folder.mkdir(parents=True, exist_ok=True)
             try:
@@ -68,7 +60,7 @@ class Recording(StoredResults):
         super().__init__(manifest, match, games)
         self._waiting: list[Chunk] = []
         self._waiting_bytes, self._written_at, self._is_open = 0, self.seconds, True
-        with _writing(folder):
+        with writing(folder):
             write_whole(folder / MANIFEST, manifest.text())
 
     def add(self, chunk: Chunk) -> None:
@@ -84,7 +76,7 @@ class Recording(StoredResults):
     def _write(self) -> None:
         chunk = concatenated(self._waiting)
         self._waiting, self._waiting_bytes, self._written_at = [], 0, self.seconds
-        with _writing(self.folder, f"It holds {chunk.games[0]:,} games, and the same command will go on from there."):
+        with writing(self.folder, f"It holds {chunk.games[0]:,} games, and the same command will go on from there."):
             write_part(self.folder, self.run, self, chunk)
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from balancer.games import Game
 from balancer.games.narration import Told
+from balancer.scenario.files import user_path
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Chunk, Match, play_batch, tables_for
 
@@ -64,7 +65,7 @@ class Replay:
         """As one HTML file that steps through the game on its map."""
         from balancer.report.pages import write_replay
 
-        write_replay(self, Path(path).expanduser())
+        write_replay(self, user_path(path))
 
 
 def replay_of(match: Match, game: int, *, explain: bool = False) -> Replay:
@@ -77,7 +78,7 @@ def replay_of(match: Match, game: int, *, explain: bool = False) -> Replay:
         game=game,
         skills={side: player.skill for side, player in players.items()},
         forbidden={side: list(player.forbidden) for side, player in players.items() if player.forbidden},
-        winner=[*scenario.sides, "draw", "unfinished"][row["winner"]],
+        winner=scenario.winners[row["winner"]],
         level=[*scenario.levels, "unfinished"][row["level"]],
         turns=int(row["turns"]),
         events=Game(scenario.game).module("narrator").Narrator(scenario).read(log),

@@ -11,6 +11,7 @@ import balancer
 from balancer.games.common import tallied
 from balancer.kernel.limits import MAX_TURNS, POINT
 from balancer.kernel.state import LEDGERS, NEITHER, UNFINISHED, Ledger
+from balancer.scenario.files import user_path
 from balancer.simulate.engine import Chunk, Match, concatenated, no_games
 from balancer.simulate.intervals import Estimate, rate
 from balancer.simulate.verdict import Verdict, verdict_on
@@ -219,7 +220,7 @@ class Results:
         levels = pd.Categorical(names := [*scenario.levels, "unfinished"], categories=list(dict.fromkeys(names)))
         columns = {
             "game": chunk.games,
-            "winner": pd.Categorical.from_codes(rows["winner"], [*scenario.sides, "draw", "unfinished"]),
+            "winner": pd.Categorical.from_codes(rows["winner"], scenario.winners),
             "level": levels.take(rows["level"]),
             "turns": rows["turns"],
             "training": chunk.games % len(self.match.lineup),
@@ -235,4 +236,4 @@ class Results:
         """Write a row for each game, for a spreadsheet. Without `overwrite`, a file already there is only extended."""
         from balancer.simulate.export import write_csv
 
-        write_csv(self, Path(path).expanduser(), overwrite=overwrite)
+        write_csv(self, user_path(path), overwrite=overwrite)

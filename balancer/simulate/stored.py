@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import file_names
+from balancer.scenario.files import file_names, user_path
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Chunk, Match
 from balancer.simulate.manifest import MANIFEST, Manifest
@@ -38,7 +38,7 @@ class StoredResults(Results):
 
 def runs_in(path: str | Path) -> list[Path]:
     """The folders of the runs that `--out` stored at this path: itself, or those directly inside it."""
-    folder = Path(path).expanduser()
+    folder = user_path(path)
     folder = folder.parent if folder.name == MANIFEST else folder
     manifests = [*folder.glob(MANIFEST)] or sorted(folder.glob(f"*/{MANIFEST}"))
     return [manifest.parent for manifest in manifests]

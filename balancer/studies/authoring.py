@@ -11,7 +11,7 @@ import tomlkit
 
 from balancer.games import Game, load
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import seen_from, shipped_maps, write_text
+from balancer.scenario.files import seen_from, shipped_maps, user_path, write_text
 from balancer.scenario.json_text import laid_out
 from balancer.scenario.layers import Layer, author_of, change_layer, changes_between, merged, stacked
 from balancer.scenario.loading import GENERATED
@@ -86,7 +86,7 @@ def _map_file(scenario: Scenario) -> Path | None:
     name = scenario.spec.map
     if GENERATED.fullmatch(name) or name in shipped_maps():
         return None
-    return author_of(_all_layers(scenario), ("map",)).folder / Path(name).expanduser()
+    return author_of(_all_layers(scenario), ("map",)).folder / user_path(name)
 
 
 def _map_text(scenario: Scenario) -> str:
@@ -145,7 +145,7 @@ def new(file: str | Path, scenario: Named, *, copy_map: bool = False, overwrite:
 
     With `copy_map`, its map is written beside it as NAME.map.toml.
     """
-    file, scenario = Path(file), load(scenario)
+    file, scenario = user_path(file), load(scenario)
     _check_free(file, overwrite)
     own_map, copy = _map_file(scenario), file.with_suffix(".map.toml")
     map_name = copy.name if copy_map else seen_from(file.parent, own_map) if own_map else scenario.spec.map
@@ -168,14 +168,18 @@ def check_variant_path(path: Path, scenario: Scenario, *, overwrite: bool) -> No
 
 
 def write_variant(path: Path, scenario: Scenario, fix: Mapping[str, Any], about: str, overwrite: bool) -> None:
-    """Write a file that extends a scenario with its own changes and a fix."""
     check_variant_path(path, scenario, overwrite=overwrite)
+    write_text(path, "\n".join([*_comment(about), variant_text(path.parent, scenario, fix)]))
+
+
+def variant_text(folder: Path, scenario: Scenario, fix: Mapping[str, Any]) -> str:
+    """A file for this folder that extends a scenario with its own changes and a fix."""
     changes, base = {**scenario.changes, **fix}, scenario.layers[-1]
     if "map" in changes and (own_map := _map_file(load(scenario, fix))):
-        changes["map"] = seen_from(path.parent, own_map)
-    extends = base.source if base.shipped or not base.path else seen_from(path.parent, base.path)
+        changes["map"] = seen_from(folder, own_map)
+    extends = base.source if base.shipped or not base.path else seen_from(folder, base.path)
     lines = [f"{key} = {_inline(value)}" for key, value in _dotted(_overlaid(changes))]
-    write_text(path, "\n".join([*_comment(about), f"extends = {_inline(extends)}", "", *lines, ""]))
+    return "\n".join([f"extends = {_inline(extends)}", "", *lines, ""])
 
 
 def _overlaid(changes: Mapping[str, Any]) -> dict[str, Any]:

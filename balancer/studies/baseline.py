@@ -1,6 +1,5 @@
 """The baseline that `check` compares with: for each scenario its results, its players and its data, as JSON."""
 
-import hashlib
 import json
 import math
 from collections.abc import Iterator
@@ -10,26 +9,24 @@ from typing import Annotated, Any, Self
 import numpy as np
 import pydantic
 
-import balancer
 from balancer.games import Game
-from balancer.kernel.cache import source_digest
 from balancer.scenario.board import Board
 from balancer.scenario.errors import BadKey, InputError
 from balancer.scenario.files import write_text
-from balancer.scenario.json_text import laid_out
+from balancer.scenario.json_text import hashed, laid_out
 from balancer.scenario.layers import leaves
 from balancer.scenario.model import Model, about, validated
 from balancer.scenario.scenario import Scenario
+from balancer.simulate.engine import rules_digest
 from balancer.simulate.equivalence import Counts
 from balancer.simulate.players import Lineup, lineup_data, lineup_from
 from balancer.simulate.results import Results
+from balancer.studies.ladder import TRAINED
 from balancer.studies.options import MAX_GAMES
 from balancer.studies.training.files import beside, read_players
 from balancer.studies.training.veterans import regulars
 
 FORMAT = 1
-SHARED_CODE = ("games/*.py", "scenario/*.py", "simulate/engine.py", "simulate/players.py")
-"""What play depends on, beyond the kernel and the game's own folder."""
 HEXES_NAMED = 8
 OPENING = 0.5
 """Of a test's least games. That this many are all the same as before shows any change to be far inside tolerance."""
@@ -85,24 +82,14 @@ def counts_of(results: Results, side: str | None = None) -> Counts:
     return Counts(results.count, score | {("level", name): games for name, games in levels.items()})
 
 
-def _hashed(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]
-
-
-def code_digest(scenario: Scenario) -> str:
-    package = Path(balancer.__file__).parent
-    shared = [path.read_text(encoding="utf-8") for pattern in SHARED_CODE for path in sorted(package.glob(pattern))]
-    return _hashed([source_digest(Game(scenario.game).folder), shared])
-
-
 def training_digest(scenario: Scenario, skills: dict[str, str]) -> str:
     """Changes when the scenario's own player file does, or the game's regular where he is the one who plays."""
     sources, own_file = [], scenario.path and beside(scenario.path)
-    if {*skills.values()} & {"veteran", "master"} and own_file and own_file.exists():
+    if {*skills.values()} & {*TRAINED} and own_file and own_file.exists():
         sources.append(read_players(own_file).lineup(scenario.sides))
     if {*skills.values()} & {"novice", "regular"}:
         sources.append(regulars(scenario))
-    return _hashed([lineup_data(lineup) for lineup in sources])
+    return hashed([lineup_data(lineup) for lineup in sources])
 
 
 def ground_of(board: Board) -> dict[str, str]:
@@ -135,7 +122,7 @@ def entry_of(results: Results, opening: tuple[int, str], tolerance: float) -> En
         digest=results.digest,
         opening=opening,
         fingerprint=scenario.fingerprint,
-        code=code_digest(scenario),
+        code=rules_digest(Game(scenario.game)),
         training=training_digest(scenario, results.skills),
         players=lineup_data(results.match.lineup),
         data=data_of(scenario),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import balancer
 from balancer.games import load
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import seen_from, shipped_scenarios
+from balancer.scenario.files import seen_from, shipped_scenarios, user_path
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Match
 from balancer.simulate.equivalence import Test
@@ -185,7 +185,7 @@ def check(
     `tolerance` is in points: the baseline's own, or at first 2. `games` is the cap for each scenario, or with `update`
     the number stored. Without `retrain`, changed data is judged by the baseline's players alone.
     """
-    path, given = Path(baseline), Terms(seed, jobs, progress=progress)
+    path, given = user_path(baseline), Terms(seed, jobs, progress=progress)
     named = [scenarios] if isinstance(scenarios, str | Path | Scenario) else list(scenarios)
     games = None if games is None else options.game_count(games, None)
     stored = _opened(path, named, update)

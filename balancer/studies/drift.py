@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from balancer.games import Game
 from balancer.scenario.layers import changes_between
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.differences import bounded_mean
-from balancer.simulate.engine import Match
+from balancer.simulate.engine import Match, rules_digest
 from balancer.simulate.equivalence import CAP, CHANGED, WITHIN, Counts, Shift, Test
 from balancer.simulate.pairs import Pair
 from balancer.simulate.progress import progress_bar
@@ -50,7 +51,7 @@ def unplayed(name: str, scenario: Scenario, entry: Entry, terms: Terms) -> Drift
     skills = dict(zip(scenario.sides, options.skills_by_side(scenario, terms.skill), strict=True))
     same = {
         "data": entry.fingerprint == scenario.fingerprint,
-        "code": entry.code == baseline.code_digest(scenario),
+        "code": entry.code == rules_digest(Game(scenario.game)),
         "players": entry.skills == skills and entry.training == baseline.training_digest(scenario, skills),
     }
     differs = [part for part, is_same in same.items() if not is_same]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from balancer.games import load
+from balancer.scenario.files import user_path
 from balancer.simulate.engine import Match
 from balancer.simulate.progress import progress_bar
 from balancer.simulate.replay import Replay, replay_of
@@ -70,7 +71,7 @@ def run(
         match = match_for(scenario, seed, skill, forbid, jobs=jobs, progress=progress)
         gathering = contextlib.nullcontext(Results(match, keep_rows=keep_rows))
     else:
-        gathering = _recording(Path(out).expanduser(), count, scenario, seed, skill, forbid, jobs, progress)
+        gathering = _recording(user_path(out), count, scenario, seed, skill, forbid, jobs, progress)
     with gathering as results:
         try:
             with progress_bar(results.scenario.name, count - results.count, shown=progress) as advance:
@@ -87,10 +88,11 @@ def replay(
     game: int = 0,
     *,
     seed: int = 0,
+    jobs: int | None = None,
     skill: Skill = "veteran",
     forbid: Forbid = None,
     explain: bool = False,
 ) -> Replay:
     """Game number `game` of the run with the same options. With `explain`, its events include the options weighed."""
     game = options.whole_number("game", game, 0, options.MAX_GAMES)
-    return replay_of(match_for(scenario, seed, skill, forbid), game, explain=explain)
+    return replay_of(match_for(scenario, seed, skill, forbid, jobs=options.checked_jobs(jobs)), game, explain=explain)

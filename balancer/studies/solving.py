@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from balancer.games import load
 from balancer.scenario.errors import InputError, unknown
+from balancer.scenario.files import user_path
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.progress import progress_bar
 from balancer.simulate.results import Results
@@ -105,7 +106,7 @@ class Solution(Study):
 
         if not self.solved:
             raise InputError(f"{path}: not written, since no fix was found.")
-        write_variant(Path(path), self.scenario, self.best.changes if self.best else {}, self.sentence, overwrite)
+        write_variant(user_path(path), self.scenario, self.best.changes if self.best else {}, self.sentence, overwrite)
 
 
 def _points(name: str, value: Any, low: float, high: float) -> float:

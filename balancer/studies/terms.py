@@ -15,7 +15,7 @@ from balancer.simulate.results import Results
 from balancer.simulate.runner import play_on
 from balancer.simulate.workers import warm_up
 from balancer.studies import options
-from balancer.studies.ladder import lineup_for
+from balancer.studies.ladder import TRAINED, lineup_for
 from balancer.studies.options import Forbid, Skill
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Terms:
 
     def trains(self, scenario: Scenario) -> bool:
         """Whether players of this skill are trained for each scenario."""
-        return bool({"veteran", "master"} & {*options.skills_by_side(scenario, self.skill)})
+        return bool({*TRAINED} & {*options.skills_by_side(scenario, self.skill)})
 
     def match(self, scenario: Scenario, lineup: Lineup, *, fresh: bool = False) -> Match:
         return Match(scenario, lineup, self.seed + FRESH * fresh)

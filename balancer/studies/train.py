@@ -1,26 +1,24 @@
 """`train`."""
 
-import copy
-import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import tomlkit
 
 from balancer.games import load
 from balancer.scenario.errors import InputError
-from balancer.scenario.files import seen_from, write_whole
+from balancer.scenario.files import user_path, write_whole, writing
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Match
 from balancer.simulate.players import Lineup
 from balancer.simulate.progress import Advance, progress_bar
 from balancer.simulate.workers import warm_up
 from balancer.studies import options
+from balancer.studies.authoring import variant_text
 from balancer.studies.training import probes
 from balancer.studies.training.bouts import fight, fresh_seed, round_robin
-from balancer.studies.training.files import Gain, PlayerFile, beside, file_of, write_players
+from balancer.studies.training.files import SUFFIX, Gain, PlayerFile, beside, file_of, write_players
 from balancer.studies.training.league import FULL, trained
 from balancer.studies.training.measuring import gain_over, payoffs, with_seat
 from balancer.studies.training.veterans import nearest_players, regulars
@@ -83,41 +81,26 @@ class Training:
         return training_text(self)
 
 
-def _variant_text(scenario: Scenario, folder: Path) -> str:
-    """A file for this folder that extends the scenario with its changes."""
-
-    def from_folder(name: str) -> str:
-        return seen_from(folder, Path(name)) if Path(name).is_file() else name
-
-    data: dict[str, Any] = {"extends": from_folder(scenario.name)}
-    for key, value in scenario.changes.items():
-        *tables, last = key.split(".")
-        functools.reduce(lambda table, name: table.setdefault(name, {}), tables, data)[last] = copy.deepcopy(value)
-    return tomlkit.dumps(data | {key: from_folder(data[key]) for key in data.keys() & {"map"}})
-
-
 def _scenario_file(scenario: Scenario, out: Path | None) -> tuple[Path, str | None]:
     """The file beside which the players go, and its text if it has yet to be written."""
     source = scenario.layers[-1]
     if out is None and source.path and not source.shipped and not scenario.changes:
         return source.path, None
     path = out or Path(Path(scenario.name).stem + "-trained.toml")
-    if path.suffix != ".toml" or path.name.endswith(".players.toml"):
+    if path.suffix != ".toml" or path.name.endswith(SUFFIX):
         raise InputError(f"--out {path}: name a scenario file, such as mine.toml. The players are written beside it.")
     if path.exists():
         if load(path).fingerprint != scenario.fingerprint:
             raise InputError(f"{path} holds another scenario. Give a new name with --out.")
         return path, None
-    return path, _variant_text(scenario, path.parent)
+    return path, variant_text(path.parent, scenario, {})
 
 
 def _save(path: Path, text: str | None, players: PlayerFile) -> None:
-    try:
+    with writing(beside(path), "Choose a place with --out."):
         if text and not path.exists():
             write_whole(path, text)
         write_players(beside(path), players)
-    except OSError as error:
-        raise InputError(f"{beside(path)}: cannot be written: {error.strerror}. Choose a place with --out.") from None
 
 
 def _measured(
@@ -157,7 +140,7 @@ def train(
     """
     scenario, seed, jobs = load(scenario), options.checked_seed(seed), options.checked_jobs(jobs)
     games = options.whole_number("games", TRAINING_GAMES if games is None else games, FEWEST_TRAINING_GAMES, 10**9)
-    path, text = _scenario_file(scenario, Path(out) if out else None)
+    path, text = _scenario_file(scenario, user_path(out) if out else None)
     starts = regulars(scenario) if fresh else nearest_players(scenario)
     warm_up(Match(scenario, starts))
     players, interrupted = None, False
