@@ -15,6 +15,7 @@ from PIL import Image
 
 from balancer.report.files import check_writable, write_file
 from balancer.scenario.errors import InputError
+from balancer.scenario.files import user_path
 from balancer.scenario.scenario import Scenario
 
 SIDE_COLOURS = ("#0072b2", "#d55e00")
@@ -123,7 +124,7 @@ def picture_bytes(figure: Figure, suffix: str, *, trimmed: bool = True) -> bytes
 
 
 def picture_path(out: str | Path) -> Path:
-    path = Path(out).expanduser()
+    path = user_path(out)
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"--out {out}: a picture's name ends in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}.")
     check_writable(path)

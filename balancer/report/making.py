@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from balancer.games import load
 from balancer.report.files import check_writable, pictures_folder
 from balancer.scenario.errors import InputError, unknown
-from balancer.scenario.files import file_names, shipped_scenarios
+from balancer.scenario.files import file_names, shipped_scenarios, user_path
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.results import Results
 from balancer.simulate.stored import StoredResults, read, runs_in
@@ -54,7 +54,7 @@ def layout_of(out: str | Path, scenarios: list[Scenario], format: str | None) ->
     """A file is the page, or with several scenarios their index. Anything else is a folder for them all."""
     if format not in (None, *FORMATS):
         raise InputError(f"--format: {unknown('format', str(format), FORMATS)}")
-    path, several = Path(out).expanduser(), len(scenarios) > 1
+    path, several = user_path(out), len(scenarios) > 1
     suffix = ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
     is_file = suffix in FORMATS.values() and not path.is_dir()
     if is_file and format and FORMATS[format] != suffix:
@@ -115,7 +115,7 @@ def report(
     records = [{} if played is None else checked_record(it, played) for it in scenarios]
     pages, index = Layout([], None) if out is None else layout_of(out, scenarios, format)
     for path in [*pages, *filter(None, [index])]:
-        check_writable(path, named_by_user=path == Path(out or "").expanduser())
+        check_writable(path, named_by_user=path == user_path(out or ""))
     reports: list[Report] = []
     for subject, record, path in itertools.zip_longest(subjects, records, pages):
         if isinstance(subject, Scenario):

@@ -41,7 +41,7 @@ def introduction(replay: Replay) -> str:
 
 
 def result_line(replay: Replay) -> str:
-    return f"Result after {replay.turns} turns: {replay.level}."
+    return f"Result after {replay.turns} turn{'s' * (replay.turns != 1)}: {replay.level}."
 
 
 def story(replay: Replay) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -202,15 +203,24 @@ def _score_words(results: Results, side: str) -> str:
     return f"{percent(score)} ({span(low, high)}{spread})"
 
 
+def _hollow(results: Results) -> str:
+    """Undecided games count ½ for each side, so they can pass for balance."""
+    if results.verdict.word not in ("stalls", "drawish"):
+        return ""
+    undecided = percent((results.draws + results.unfinished) / results.count)
+    return f" But that is not balance: {undecided} of games are drawn or unfinished. Change the victory conditions."
+
+
 def solution_sentence(solution: Solution) -> str:
     title, target = solution.scenario.side_title(solution.side), f"{100 * solution.target:g}%"
     now = f"{_opening(solution.before)}, {title} scores {_score_words(solution.before, solution.side)}"
     near = f"within {100 * solution.within:g} points of {target}"
     if solution.needs_no_change:
-        return f"{now}, which is already {near}."
+        return f"{now}, which is already {near}.{_hollow(solution.before)}"
     if best := solution.best:
         score = percent(best.results.score(solution.side).value)
-        return f"{now}. The smallest {'' if best.confirmed else 'unconfirmed '}fix gives {score}: {best.words}."
+        smallest = "The smallest fix" if best.confirmed else "The smallest unconfirmed fix"
+        return f"{now}. {smallest} gives {score}: {best.words}.{_hollow(best.results)}"
     if solution.interrupted:
         return f"{now}. No fix had been found when the search was interrupted."
     return f"{now}. Nothing in reach brings that {near}."
@@ -221,7 +231,7 @@ def _fix_lines(solution: Solution, fixes: list[Fix], title: str) -> Iterator[str
     for fix in fixes:
         remarks = ", but it adds too many draws or stalls" * fix.adds_draws + ", unconfirmed" * (not fix.confirmed)
         yield wrapped(f"{fix.words}: {_score_words(fix.results, solution.side)}{remarks}", "  ", "  ")
-        yield "      " + " ".join(f"--set {key}={typed(value)}" for key, value in fix.changes.items())
+        yield "      " + " ".join("--set " + shlex.quote(f"{key}={typed(value)}") for key, value in fix.changes.items())
 
 
 @study_text.register

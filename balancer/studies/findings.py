@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from balancer.scenario.files import user_path
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.histories import Histories, histories_of
 from balancer.simulate.intervals import Estimate, rate
@@ -201,7 +202,7 @@ class Report:
         """As one HTML file, or as Markdown with a folder of pictures if the name ends in .md."""
         from balancer.report.pages import report_page
 
-        report_page(self).write(Path(path).expanduser())
+        report_page(self).write(user_path(path))
 
     def __repr__(self) -> str:
         return f"<Report on {self.scenario.label}: {self.results.verdict.word}>"

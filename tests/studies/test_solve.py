@@ -55,6 +55,11 @@ def test_an_even_score_from_undecided_games_is_no_fix(folder, change):
     assert not balancer.solve(lopsided, change, 2000, **REGULAR).solved
 
 
+def test_a_scenario_of_draws_is_not_passed_off_as_balanced(folder):
+    drawn = balancer.solve(balancer.load("skirmish.toml", {"turns": 1}), games=200, **REGULAR)
+    assert "But that is not balance: 100.0% of games are drawn" in drawn.sentence
+
+
 def test_thresholds_shift_together(folder):
     (folder / "graded.toml").write_text(GRADED)
     (lever,) = (lever for lever in usual_levers(balancer.load("graded.toml")) if "lead" in lever.name)
