@@ -44,7 +44,7 @@ class Builder:
 
     def _order(self, name: str, count: int, hex: int | None = NOWHERE) -> dict[str, Any]:
         unit = self.scenario.spec.units[name]
-        kind, cost = self.scenario.kinds.index(name), int((unit.cost or 0) * POINT + 1e-6)
+        kind, cost = self.scenario.kinds.index(name), unit.cost_in_hundredths()
         return {"kind": kind, "count": count, "hex": hex, "cost": cost, "per_counter": unit.per_counter()}
 
     def _listed(self, group: Group) -> list[dict[str, Any]]:

@@ -68,8 +68,9 @@ def _check_group(spec: Spec, places: Places, key: Key, group: Group) -> None:
 def most_units(spec: Spec, side: str) -> int:
     """The most units that a side's lists and budgets can muster."""
     groups = [group for _, owner, _, group in spec.all_groups() if owner == side]
-    cheapest = [min((spec.units[name].cost or 1 for name in group.buy), default=1) for group in groups]
-    return sum(sum(g.forces.values()) + int(g.budget / cost) for g, cost in zip(groups, cheapest, strict=True))
+    cheapest = [min((spec.units[name].cost_in_hundredths() or 1 for name in group.buy), default=1) for group in groups]
+    bought = (round(group.budget * limits.POINT) // cost for group, cost in zip(groups, cheapest, strict=True))
+    return sum(bought) + sum(sum(group.forces.values()) for group in groups)
 
 
 def _check_sizes(spec: Spec) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 import pydantic
 
-from balancer.kernel.limits import MAX_LEVELS, MAX_SIDE_UNITS, MAX_SITES, MAX_TURNS
+from balancer.kernel.limits import MAX_LEVELS, MAX_SIDE_UNITS, MAX_SITES, MAX_TURNS, POINT
 from balancer.scenario.board import Board, MapStyle
 from balancer.scenario.conditions import Award, Condition, Level, Turn
 from balancer.scenario.errors import Key
@@ -38,6 +38,10 @@ class UnitType(Model):
     value: float = about("Victory points for destroying one.", 0, ge=0, le=10_000)
     cost: float | None = about("Its price, where a force is a budget.", None, ge=0.01, le=1000)
     tags: Names = about("Words by which victory conditions can pick it.", [])
+
+    def cost_in_hundredths(self) -> int:
+        """As the kernel keeps it. Rounded down, so that a budget of 2 buys three at 0.667."""
+        return int((self.cost or 0) * POINT + 1e-6)
 
     def firepower(self) -> int:
         """What `adding = "attack"` adds up. A unit with any has the tag "armed"."""

@@ -141,6 +141,12 @@ def test_a_misspelt_name_is_not_taken_for_a_new_one(name, key, message):
         balancer.load(name, {key: 3})
 
 
+def test_the_limit_on_units_counts_prices_as_they_are_paid():
+    """A price of 0.019 is paid as 0.01, so 9 buys 900."""
+    with pytest.raises(InputError, match="this side can have 901 units"):
+        balancer.load(SKIRMISH, {"units.gunner.cost": 0.019, "sides.blue.budget": 9})
+
+
 def test_a_file_saved_on_windows_is_the_same_scenario(tmp_path):
     saved = written(tmp_path, "\ufeff" + TEXT.replace("\n", "\r\n"))
     assert balancer.load(saved).fingerprint == balancer.load(SKIRMISH).fingerprint
