@@ -8,6 +8,7 @@ class Weights(Record):
     # Where to end a move
     shot: I32 = feature("The harm of his best shot from there.", 5, 0, 32)
     standing: I32 = feature("That harm again if he stays put, to fire twice or to target.", 10, 0, 40, novice=2)
+    pausing: I32 = feature("The same for a man who has somewhere to get to.", 3, 0, 40)
     rest: I32 = feature("Staying put, and so giving no opening for reaction fire.", 90, 0, 300, novice=0)
     spotting: I32 = feature("For an unarmed unit, having an enemy in sight.", 6, 0, 30)
     danger: I32 = feature("The harm that all enemies could do there, shared among his side.", 12, 0, 30, novice=1)
@@ -27,7 +28,7 @@ class Weights(Record):
     closing: I32 = feature("Each point nearer the enemy, for a side that must attack.", 14, 0, 120)
     press: I32 = feature("What each turn adds to that, in quarters.", 4, 0, 40)
     sally: I32 = feature("Each point nearer the enemy, for a side that wins by waiting.", 2, 0, 120)
-    standoff: I32 = feature("The distance at which he stops closing.", 18, 0, 40)
+    standoff: I32 = feature("The distance at which he stops closing.", 36, 0, 40)
     heavy_closing: I32 = feature("How keen heavy weapons are to go forward, in 16ths of the others.", 10, 0, 32)
     command_closing: I32 = feature("The same for the commander.", 4, 0, 32, novice=16)
     advance: I32 = feature("Each point nearer an exit, a bunker or an objective.", 50, 5, 200)

@@ -66,6 +66,12 @@ def _risk_weight(state: State, unit: Unit, layer: int) -> int:
 
 
 @inlined
+def _standing_weight(state: State, unit: Unit) -> int:
+    weights = state.players[unit.side].weights
+    return weights.standing if unit.purpose == Purpose.FIGHT else weights.pausing
+
+
+@inlined
 def _resting(state: State, unit: Unit) -> int:
     return (state.players[unit.side].weights.rest * state.desk.caution >> 4) * (unit.jump == 0)
 
@@ -75,7 +81,7 @@ def _standing_still(state: State, tables: Tables, unit: Unit) -> int:
     """The gain from firing twice or targeting where he is, and from drawing no reaction fire."""
     desk, weights = state.desk, state.players[unit.side].weights
     spotting = weights.spotting * SPOTTING * ((desk.sighted[unit.hex] > 0) | (unit.jump > 0))
-    standing = weights.standing * _shot_harm(state, tables, unit, desk.aim[unit.hex])
+    standing = _standing_weight(state, unit) * _shot_harm(state, tables, unit, desk.aim[unit.hex])
     return ((standing if unit.attack else spotting) + _resting(state, unit)) * (not unit.doing.moved)
 
 
@@ -90,7 +96,7 @@ def _popping_up(state: State, tables: Tables, unit: Unit) -> int:
     )
     shot = _shot_harm(state, tables, unit, max(desk.sky_lure, 0)) - _shot_harm(state, tables, unit, desk.aim[unit.hex])
     spotting = 2 * weights.spotting * SPOTTING * ((desk.sighted[unit.hex] == 0) & (desk.sky_lure > 0))
-    return ((weights.shot + weights.standing) * shot if unit.attack else spotting) - max(risk, 0)
+    return ((weights.shot + _standing_weight(state, unit)) * shot if unit.attack else spotting) - max(risk, 0)
 
 
 @inlined
@@ -168,10 +174,9 @@ def _explain(state: State, tables: Tables, index: int, layer: int, still: int) -
             parts.whim, parts.danger, parts.flight = _lane(whim, lane), _lane(danger, lane), -flight
             parts.crowding = _lane(base - cover - cohesion - flank - whim - danger, lane)
             parts.rest = _resting(state, unit) * (start + lane == unit.hex and layer == GROUND and not unit.doing.moved)
-            parts.shot, parts.standing = (
-                _lane(shot, lane) * (unit.attack > 0),
-                (_lane(standing, lane) - parts.rest) * (unit.attack > 0),
-            )
+            halt = (_lane(standing, lane) - parts.rest) * (unit.attack > 0)
+            parts.standing = halt * (unit.purpose == Purpose.FIGHT)
+            parts.shot, parts.pausing = _lane(shot, lane) * (unit.attack > 0), halt - parts.standing
             parts.spotting = (_lane(shot + standing, lane) - parts.rest) * (unit.attack == 0)
             parts.worst, parts.crossing = _lane(worst, lane), _lane(crossing, lane)
             parts.closing = _lane(progress, lane) * (unit.purpose == Purpose.FIGHT)
