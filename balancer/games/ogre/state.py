@@ -173,6 +173,10 @@ class Stance(Record):
     """The row of the routes that leads to what he guards, or NOWHERE."""
     caution: I16
     """In 256ths. It wanes when nothing happens, and as time runs out."""
+    elusive: I16
+    """The percentage of his strength that can fire and retire."""
+    gap: I16
+    """How far from their target all of those can end."""
     committed: Flag
     has_quarry: Flag
     """Something whose loss decides the game is still to be destroyed."""

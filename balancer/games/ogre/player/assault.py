@@ -79,12 +79,15 @@ def _call_party(state: State, tables: Tables, index: int, hex: int) -> int:
 @compiled
 def _overrun_gain(state: State, tables: Tables, index: int, hex: int) -> tuple[int, bool]:
     """The gain, and whether it needs others to join in."""
-    attackers, defenders = with_unit(state, tables, no_band(), state.units[index]), defenders_of(state, tables, hex)
+    attackers, defenders = (
+        with_unit(state, tables, no_band(), state.units[index], hex),
+        defenders_of(state, tables, hex),
+    )
     alone, through = overrun_gain(tables, attackers, defenders)
     alone = alone if through or alone > 0 else NOT_WORTH_IT
     size = _call_party(state, tables, index, hex) if 2 * through < ALWAYS else 0
     for position in range(size):
-        attackers = with_unit(state, tables, attackers, state.units[state.party[position]])
+        attackers = with_unit(state, tables, attackers, state.units[state.party[position]], hex)
     if size:
         together, _ = overrun_gain(tables, attackers, defenders)
         if together > max(alone, 0):

@@ -1,6 +1,7 @@
 """Where a player sets up his units, and where he brings them onto the map."""
 
 from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
+from balancer.games.ogre.player.marks import ambush_of
 from balancer.games.ogre.player.scoring import ILLEGAL, absolute, best_hex
 from balancer.games.ogre.rules.board import bulk_of, distance, enrol, put
 from balancer.games.ogre.rules.movement import enter, may_enter, split
@@ -104,7 +105,10 @@ def _set_up_group(state: State, tables: Tables, group: int, infantry: bool) -> N
 def _take_stance(state: State, tables: Tables, side: int) -> None:
     stance, stream, across = state.stances[side], state.setting_up[side], tables.purposes[side].across
     flank = state.players[side].weights.flank + below(stream, 2 * AXIS_VARIETY + 1) - AXIS_VARIETY
-    stance.axis = min(max((across * flank + 50) // 100, 0), across)
+    axis = (across * flank + 50) // 100
+    if tables.purposes[side].line_stake:
+        axis += tables.across[side, tables.line[ambush_of(tables, state.players[side].weights, 0)]] - across // 2
+    stance.axis, stance.elusive, stance.gap = min(max(axis, 0), across), 0, 0
     stance.ward, stance.peak, stance.caution, stance.withdrawing, stance.has_quarry = NOWHERE, 0, ALWAYS, False, False
     for number in range(tables.purposes[side].end_limit - tables.purposes[side].first_limit):
         state.forward[side, number] = 0

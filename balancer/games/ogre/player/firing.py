@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.player.marks import expected, mark_distances, review, review_near
+from balancer.games.ogre.player.marks import expected, mark_distances, may_launch, review, review_near
 from balancer.games.ogre.player.outlook import CERTAIN
 from balancer.games.ogre.rules.board import distance
 from balancer.games.ogre.rules.combat import (
@@ -280,5 +280,5 @@ def fire_guns(state: State, tables: Tables, salvo: Salvo) -> None:
             if gun.unit != swept:
                 _sweep(state, tables, salvo, lead)
             swept = gun.unit
-        elif gun.fires == Fires.EVERY_TURN or may_use(state, salvo.side, Tactic.MISSILES):
+        elif may_launch(state, salvo.side, gun.fires):
             _use_gun(state, tables, salvo, lead)

@@ -13,9 +13,9 @@ from balancer.games.ogre.rules.combat import (
     tread_faces,
 )
 from balancer.games.ogre.rules.train import leading_counter
-from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Unit, Weights
+from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Tactic, Unit, Weights
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.forces import enemy_of
+from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.lanes import LANES, Lanes, bit_count, load, lowest_bit, store
 from balancer.kernel.limits import NOBODY, NOWHERE, POINT
 from balancer.kernel.state import Fate
@@ -32,8 +32,8 @@ URGENCY_SHIFT = 4
 URGENT_MISSILE = 8
 SOFT_GUN_SHIFT = 2
 """Guns that cannot hurt armor are worth a quarter as much."""
-LEAD_ON_TRAIN = 16
-"""Track further ahead of the train than this is no better a place to cut it."""
+PULL_PER_HEX_LATE = 2 * PULL_PER_HEX
+"""For each hex of the line short of where the train is to be headed off."""
 
 
 @inlined
@@ -72,6 +72,18 @@ def expected(tables: Tables, mark: Mark, part: int, column: int) -> int:
     return mark.kill[part] * tables.faces[Result.DESTROYED, column] + mark.hurt * tables.faces[Result.DISABLED, column]
 
 
+@inlined
+def may_launch(state: State, side: int, fires: int) -> bool:
+    """Both players know when missiles are forbidden."""
+    return (fires == Fires.EVERY_TURN) | may_use(state, side, Tactic.MISSILES)
+
+
+@inlined
+def ambush_of(tables: Tables, weights: Weights, along: int) -> int:
+    """The position on the line at which to head off a train that has come so far."""
+    return max(along + (len(tables.line) - 1 - along) * weights.train_lead // 100, 1)
+
+
 @compiled
 def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
     """Treads matter more, the more of them must go in each turn that the Ogre needs to reach its goal."""
@@ -86,9 +98,9 @@ def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
 
 @compiled
 def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Unit) -> None:
-    weights, kind, ward = state.players[side].weights, tables.kinds[ogre.kind], state.stances[side].ward
+    weights, kind, stance = state.players[side].weights, tables.kinds[ogre.kind], state.stances[side]
     under_water = int(is_submerged(state, tables, ogre))
-    way = AWAY if ward == NOWHERE else tables.routes[kind.route_class, ward, ogre.hex]
+    way = AWAY if stance.ward == NOWHERE else tables.routes[kind.route_class, stance.ward, ogre.hex]
     hits = bit_count(tread_faces(state, tables, ogre)) * (ogre.treads > 0)
     mark.parts, mark.hurt = kind.systems, 0
     mark.tread = mark.rate = -(-tread_worth(state, tables, side, ogre) * hits >> 1 + under_water)
@@ -97,6 +109,9 @@ def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Un
         worth = weapon.attack * (weights.guns + weights.long_guns * weapon.range)
         if weapon.fires != Fires.EVERY_TURN:
             worth = weights.missiles + URGENT_MISSILE * weights.urgency * (way <= weapon.range + 2 * ogre.speed)
+            worth *= may_launch(state, ogre.side, weapon.fires)
+        elif ogre.speed + weapon.range < stance.gap and not tables.rules.overruns:
+            worth -= worth * stance.elusive * weights.outranged // (100 * 100)
         worth >>= SOFT_GUN_SHIFT * (weapon.hurts & AGAINST_ARMOR == 0)
         mark.kill[system] = min(max(worth, LEAST_WORTH), MOST_WORTH) * (loaded_guns(tables, ogre, system) > 0)
         mark.defence[system] = defence_of(state, tables, ogre, system) << under_water
@@ -165,7 +180,7 @@ def _mark_structures(state: State, tables: Tables, centre: int) -> None:
         ahead = structure.along - state.units[leader].along if leader != NOBODY and purpose.line_stake else 0
         worth = structure.points[side] * weights.demolition // POINT
         if ahead > 0 and state.last_cut <= state.units[leader].along:
-            worth += staked(weights, purpose.line_stake) * min(ahead, LEAD_ON_TRAIN) // LEAD_ON_TRAIN
+            worth += staked(weights, purpose.line_stake)
         for end in range(0 if state.ruined[number] or worth == 0 else 1 + (structure.other != structure.hex)):
             hex = structure.other if end else structure.hex
             mark = _mark_place(state, tables, Aim.STRUCTURE, number, hex, worth, centre)
@@ -182,6 +197,21 @@ def _mark_sites(state: State, tables: Tables, centre: int) -> None:
         if worth and state.sites[site].holder != state.side:
             mark = _mark_place(state, tables, Aim.SITE, site, state.sites[site].hex, worth, centre)
             mark.open_to, mark.on_the_spot = 0, True
+
+
+@compiled
+def _head_off_train(state: State, tables: Tables) -> None:
+    """The train outruns whatever chases it, so it and the track just ahead of it make poor goals."""
+    leader = leading_counter(state)
+    if leader == NOBODY or state.last_cut > state.units[leader].along:
+        return
+    ambush = ambush_of(tables, state.players[state.side].weights, state.units[leader].along)
+    for number in range(state.mark_count):
+        mark, along = state.marks[number], 0
+        if mark.aim != Aim.SITE:
+            along = state.units[mark.index].along if mark.aim == Aim.UNIT else tables.structures[mark.index].along
+        if 0 < along < ambush:
+            state.mark_pull[number] -= min(PULL_PER_HEX_LATE * (ambush - along), MOST_PULL)
 
 
 @inlined
@@ -203,6 +233,8 @@ def list_marks(state: State, tables: Tables, centre: int) -> None:
     state.mark_count = state.roster_size[enemy]
     _mark_structures(state, tables, centre)
     _mark_sites(state, tables, centre)
+    if tables.purposes[state.side].line_stake:
+        _head_off_train(state, tables)
     close_marks(state, state.mark_count)
 
 

@@ -3,10 +3,18 @@
 from typing import NamedTuple
 
 from balancer.games.ogre.layout import EXPOSED, Tables
-from balancer.games.ogre.player.marks import PULL_PER_HEX, expected, hex_distances, mark_distances, own_worth
+from balancer.games.ogre.player.marks import (
+    PULL_PER_HEX,
+    expected,
+    hex_distances,
+    mark_distances,
+    may_launch,
+    own_worth,
+)
 from balancer.games.ogre.rules.combat import HALVES, column_of, shots_of
 from balancer.games.ogre.state import NO_MARK, Aim, Column, Fires, Mark, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.hexes import DIRECTIONS
 from balancer.kernel.lanes import (
     LANES,
     capped_sum,
@@ -47,6 +55,8 @@ class Outlook(NamedTuple):
     route_class: int
     goal: int
     standoff: int
+    sights: int
+    """Within this range of the goal, distance is taken straight, as fire goes. It is 0 if the goal is no target."""
     closing: int
     ward: int
     leash: int
@@ -128,6 +138,7 @@ def _paint_shots(state: State, tables: Tables, unit: Unit, first: int, end: int,
     kind, painted = tables.kinds[unit.kind], False
     for system in range(kind.systems):
         guns = shots_of(tables, unit, system) if kind.is_ogre else 1
+        guns *= may_launch(state, unit.side, kind.weapons[system].fires)
         count = _list_shots(state, tables, unit, system, close) if guns else 0
         for start in range(first, end if count else first, LANES):
             best, every = splat(0), splat(0)
@@ -151,6 +162,29 @@ def _standoff(state: State, tables: Tables, unit: Unit, mark: Mark) -> int:
         return 0
     retires = state.stage == Stage.SECOND_MOVE and mark.aim == Aim.UNIT and state.threat[mark.hex] > 0
     return kind.range + (unit.speed - 1) * retires
+
+
+@inlined
+def _is_race(state: State, tables: Tables, mark: Mark) -> bool:
+    """Whether a goal is the train's line, or an enemy who is making for an exit and must be stopped."""
+    if mark.aim == Aim.UNIT:
+        enemy = state.units[mark.index]
+        return tables.interests[state.side, enemy.kind].decisive and is_leaving(state, tables, enemy)
+    cuts_line = tables.purposes[state.side].line_stake > 0
+    return cuts_line and mark.aim == Aim.STRUCTURE and tables.structures[mark.index].along > 0
+
+
+@compiled
+def _hex_ahead(tables: Tables, fugitive: Unit) -> int:
+    """Where its next move toward its exit may take it. Whoever makes for where it is now falls behind."""
+    to_exit = tables.routes[tables.kinds[fugitive.kind].route_class, tables.grid.count + way_out_for(tables, fugitive)]
+    hex = int(fugitive.hex)
+    for _ in range(0 if fugitive.stuck else fugitive.speed):
+        here = hex
+        for direction in range(DIRECTIONS):
+            if to_exit[tables.beside[here, direction]] < to_exit[hex]:
+                hex = tables.beside[here, direction]
+    return hex
 
 
 @inlined
@@ -197,7 +231,11 @@ def outlook_of(state: State, tables: Tables, unit: Unit, first: int, end: int, r
     if leaving:
         goal = tables.grid.count + way_out_for(tables, unit)
     elif best != NO_MARK:
-        goal, standoff = state.marks[best].hex, _standoff(state, tables, unit, state.marks[best])
+        mark = state.marks[best]
+        goal, standoff = mark.hex, _standoff(state, tables, unit, mark)
+        if kind.armed and _is_race(state, tables, mark):
+            closing = weights.drive
+            goal = _hex_ahead(tables, state.units[mark.index]) if mark.aim == Aim.UNIT else goal
     for start in range(first, end + LANES, 2 * LANES):
         prefetch(tables.routes[kind.route_class, goal], min(start, end - 1))
     state.has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)
@@ -208,6 +246,7 @@ def outlook_of(state: State, tables: Tables, unit: Unit, first: int, end: int, r
         route_class=kind.route_class,
         goal=goal,
         standoff=standoff,
+        sights=standoff * kind.armed,
         closing=(closing + (ALWAYS - stance.caution >> RESTLESS_SHIFT)) * (not is_random),
         ward=stance.ward if guards else goal,
         leash=weights.leash * kind.is_infantry,

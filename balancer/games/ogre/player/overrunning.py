@@ -6,7 +6,15 @@ from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.firing import fire_guns, salvo_of
 from balancer.games.ogre.player.marks import close_marks, mark_unit, own_worth, review_near, worth_of
 from balancer.games.ogre.rules.board import first_in_hex, next_in_hex
-from balancer.games.ogre.rules.combat import AGAINST_ARMOR, HALVES, column_of, cover_of, overrun_strength, shots_of
+from balancer.games.ogre.rules.combat import (
+    AGAINST_ARMOR,
+    HALVES,
+    column_of,
+    cover_of,
+    is_swamped,
+    overrun_strength,
+    shots_of,
+)
 from balancer.games.ogre.rules.overrun import (
     ROUNDS_ON_A_DISARMED_OGRE,
     begin_overrun,
@@ -48,7 +56,7 @@ def no_band() -> Band:
 
 
 @compiled
-def with_unit(state: State, tables: Tables, band: Band, unit: Unit) -> Band:
+def with_unit(state: State, tables: Tables, band: Band, unit: Unit, hex: int) -> Band:
     kind, weights = tables.kinds[unit.kind], state.players[state.side].weights
     attacks = unit.side == state.side
     bodies, defence = int(unit.members), int(kind.defence)
@@ -61,7 +69,7 @@ def with_unit(state: State, tables: Tables, band: Band, unit: Unit) -> Band:
         worth >>= POST_SHIFT
     defence *= kind.armed or not kind.is_train
     guns, strength = 0, 0
-    for system in range(kind.systems):
+    for system in range(0 if is_swamped(state, tables, unit, hex) else kind.systems):
         weapon = kind.weapons[system]
         count = (
             shots_of(tables, unit, system) * (weapon.fires == Fires.EVERY_TURN) * (weapon.hurts & AGAINST_ARMOR != 0)
@@ -77,7 +85,7 @@ def with_unit(state: State, tables: Tables, band: Band, unit: Unit) -> Band:
 def defenders_of(state: State, tables: Tables, hex: int) -> Band:
     band, index = no_band(), first_in_hex(state, enemy_of(state.side), hex)
     while index != NOBODY:
-        band, index = with_unit(state, tables, band, state.units[index]), next_in_hex(state, index, hex)
+        band, index = with_unit(state, tables, band, state.units[index], hex), next_in_hex(state, index, hex)
     return band
 
 

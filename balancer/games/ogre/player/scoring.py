@@ -103,7 +103,11 @@ def _paint_field(state: State, tables: Tables, unit: Unit, first: int, end: int,
         exposed = lesser(load(state.threat, start), MOST_THREAT) * load(tables.exposure[look.terrain_class], start)
         shot = load(state.shots, start) & look.has_shots
         cover = load(tables.shelter[look.terrain_class], start) * look.cover
-        closing = absolute(load(to_goal, start) - look.standoff) * look.closing
+        away = load(to_goal, start)
+        if look.sights:
+            straight = hex_distances(tables, start, look.goal)
+            away = where(straight <= look.sights, straight, away)
+        closing = absolute(away - look.standoff) * look.closing
         danger = look_up(risks, lesser(high_product(exposed, look.fragility), LANES - 1))
         guard = greater(load(to_ward, start) - look.leash, 0) * look.guard
         lane = greater(absolute(load(across, start) - axis) - look.lane_width, 0) * look.lane

@@ -1,12 +1,12 @@
 """A player's look at the whole game before he moves: the threats, what to guard, and whether to fight or leave."""
 
 from balancer.games.ogre.layout import WHOLE_STAKE, Tables
-from balancer.games.ogre.player.marks import list_marks
+from balancer.games.ogre.player.marks import list_marks, may_launch
 from balancer.games.ogre.rules.board import apart, distance, is_disabled, loaded_guns
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
-from balancer.games.ogre.state import Fires, State, Unit
+from balancer.games.ogre.state import Fires, State, Tactic, Unit
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.forces import enemy_of
+from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES, capped_sum, load, store, where
 from balancer.kernel.limits import NOWHERE
@@ -17,8 +17,6 @@ PATIENCE = 6
 CAUTION_STEP, CAUTION_REGAINED = 64, 32
 RAM_THREAT = 4
 """An Ogre's ram, as an attack strength."""
-MISSILES_FEARED = 1
-"""Missiles are saved for the best targets, so only so many count as a threat to any one hex."""
 
 
 @inlined
@@ -32,13 +30,14 @@ def _paint(state: State, tables: Tables, hex: int, radius: int, strength: int, n
 
 @compiled
 def _paint_ogre(state: State, tables: Tables, ogre: Unit, speed: int) -> None:
-    kind = tables.kinds[ogre.kind]
+    """A missile strikes one unit once. Feared in full by all, it would hide the reach of the guns."""
+    kind, fear = tables.kinds[ogre.kind], state.players[state.side].weights.missile_fear
     _paint(state, tables, ogre.hex, speed, RAM_THREAT * (speed > 0), 0, 0)
     for system in range(kind.systems):
         weapon, guns = kind.weapons[system], loaded_guns(tables, ogre, system)
-        guns = min(guns, MISSILES_FEARED) if weapon.fires == Fires.ONCE else guns
-        if guns and weapon.hurts & AGAINST_ARMOR:
-            _paint(state, tables, ogre.hex, speed + weapon.range, guns * weapon.attack, 0, 0)
+        strength = weapon.attack * fear // 100 if weapon.fires == Fires.ONCE else guns * weapon.attack
+        if guns and weapon.hurts & AGAINST_ARMOR and may_launch(state, ogre.side, weapon.fires):
+            _paint(state, tables, ogre.hex, speed + weapon.range, strength, 0, 0)
 
 
 @compiled
@@ -120,6 +119,7 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
     side = state.side
     stance, weights = state.stances[side], state.players[side].weights
     ward, least, strength, mobile, ready = NOWHERE, FAR, 0, 0, 0
+    elusive, gap = 0, FAR
     for position in range(state.roster_size[side]):
         unit = state.units[state.roster[side, position]]
         kind, away = tables.kinds[unit.kind], distance(tables, focus, unit.hex)
@@ -127,8 +127,11 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
         active = attack * (not is_disabled(unit))
         strength, mobile = strength + attack, mobile + active
         ready += active * (away <= unit.speed + kind.range)
+        elusive += attack * (kind.second_move > 0)
+        gap = min(gap, kind.range + kind.second_move if kind.second_move else FAR)
         if tables.interests[enemy_of(side), unit.kind].prize and away < least:
             ward, least = unit.hex, away
+    stance.elusive, stance.gap = 100 * elusive * may_use(state, side, Tactic.SECOND_MOVE) // max(strength, 1), gap
     stance.ward = _other_ward(state, tables, focus) if ward == NOWHERE else ward
     if ward == NOWHERE and stance.ward != NOWHERE:
         is_exit = stance.ward >= tables.grid.count

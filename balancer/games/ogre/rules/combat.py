@@ -74,8 +74,14 @@ def tread_faces(state: State, tables: Tables, unit: Unit) -> int:
 @inlined
 def may_fire(state: State, tables: Tables, unit: Unit) -> bool:
     kind = tables.kinds[unit.kind]
-    in_water = (state.wet[unit.hex] != 0) & (kind.is_infantry | kind.is_ogre)
+    in_water = is_swamped(state, tables, unit, unit.hex)
     return (unit.fate == Fate.IN_PLAY) & (not in_water) & (state.melee | (kind.armed & (not is_disabled(unit))))
+
+
+@inlined
+def is_swamped(state: State, tables: Tables, unit: Unit, hex: int) -> bool:
+    """Whether water would keep a unit in this hex from firing."""
+    return (state.wet[hex] != 0) & (tables.kinds[unit.kind].is_infantry | tables.kinds[unit.kind].is_ogre)
 
 
 @inlined
