@@ -145,6 +145,25 @@ def test_players_do_their_errand_before_they_leave(errand):
     watch(scenario, "regular", 5)
 
 
+def test_gevs_head_off_an_unguarded_train():
+    """They can stand on the east end of the line in their third turn, and the train needs four to leave."""
+    changes = {"sides.attacker.buy": "gev", "sides.defender.budget": 0, "sides.defender.forces.infantry": 0}
+    assert score(balancer.load("gev/train", changes), "attacker", 100) > 0.95
+
+
+def test_gevs_gain_by_a_second_move_that_clears_the_secondary_batteries():
+    """Range 2 and a move of 4 put them 6 away, and those guns reach 5."""
+    changes = [{"sides.defender.buy": "gev", "units.gev.second-move": move} for move in (3, 4)]
+    caught, clear = (score(balancer.load("ogre/mark-iii", it), "defender") for it in changes)
+    assert clear > caught + 0.1
+
+
+def test_an_ogre_does_better_with_its_missiles():
+    scenario = balancer.load("ogre/mark-iii")
+    without = balancer.run(scenario, 400, skill="regular", forbid={"ogre": ["missiles"]}, jobs=1)
+    assert score(scenario, "ogre") > without.score("ogre").value
+
+
 @pytest.mark.parametrize("name", ["ogre/mark-iii", "gev/raid", "gev/ceasefire-collapse"])
 @pytest.mark.parametrize(("better", "worse"), [("regular", "novice"), ("novice", "random")])
 def test_each_rung_beats_the_one_below(name, better, worse):
