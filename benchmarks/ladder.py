@@ -76,25 +76,27 @@ def _over_both_seats(scenario: Scenario, trained: Lineup, better: str, worse: st
     return sum(points(scenario, at_skills(scenario, trained, s), seat) for seat, s in enumerate(seatings)) / 2
 
 
+def _probe_cells(players: PlayerFile, probe: str) -> str:
+    marked = [
+        gain_words(getattr(it, probe)) + "†" * (not 100 - UNINFORMATIVE <= it.score <= UNINFORMATIVE)
+        for it in players.exploitability.values()
+    ]
+    return "<br>".join(marked) or "not measured"
+
+
 def _table_row(scenario: Scenario, master_games: int) -> str:
     players = _players(scenario)
-    if not players.exploitability and scenario.path:
+    if master_games and not players.exploitability and scenario.path:
         players = probes.probed(scenario, players, master_games=master_games)
         write_players(beside(scenario.path), players)
     trained, first = players.lineup(scenario.sides), scenario.sides[0]
     steps = [("veteran", "random"), *zip(RUNGS[1:], RUNGS, strict=False)]
     ladder = [f"{_over_both_seats(scenario, trained, *step):.0f}" for step in steps]
-    sizes = dict.fromkeys(RUNGS, GAMES) | {"master": master_games // 2}
+    sizes = dict.fromkeys(RUNGS, GAMES) | ({"master": master_games // 2} if master_games else {})
     equal = [simulate(Match(scenario, at_skills(scenario, trained, [skill] * 2)), n) for skill, n in sizes.items()]
-    probed = [players.exploitability[side] for side in scenario.sides]
-    marks = ["" if 100 - UNINFORMATIVE <= it.score <= UNINFORMATIVE else "†" for it in probed]
-    return row(
-        scenario.name,
-        *ladder,
-        f"{first}: " + " · ".join(f"{100 * results.score(first).value:.0f}" for results in equal),
-        *("<br>".join(gain_words(getattr(it, probe)) + mark for it, mark in zip(probed, marks, strict=True))
-          for probe in ("retrained", "master")),
-    )  # fmt: skip
+    scores = " · ".join(f"{100 * results.score(first).value:.0f}" for results in equal)
+    probed = (_probe_cells(players, probe) for probe in ("retrained", "master"))
+    return row(scenario.name, f"{players.games:,}", *ladder, f"{first}: {scores}", *probed)
 
 
 def table(scenarios: list[Scenario], arguments: argparse.Namespace) -> Iterator[str]:
@@ -199,7 +201,7 @@ def main() -> None:
     parser.add_argument("command", choices=commands)
     parser.add_argument("prefixes", nargs="*", default=[""])
     parser.add_argument("--games", type=int, default=1_000_000, help="for training a game or a scenario")
-    parser.add_argument("--master-games", type=int, default=probes.MASTER_GAMES)
+    parser.add_argument("--master-games", type=int, default=probes.MASTER_GAMES, help="0 leaves out both probes")
     arguments = parser.parse_args()
     names = [
         entry["name"] for entry in balancer.list_scenarios() if entry["name"].startswith(tuple(arguments.prefixes))

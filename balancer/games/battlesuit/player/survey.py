@@ -22,9 +22,9 @@ from balancer.kernel.limits import HEX_SLOTS, NOBODY, NOWHERE
 from balancer.kernel.state import Fate
 
 UNARMED, MEN, HEAVIES = 0, 1, 2
-FORCED_FROM, FORCED_BY = 5, 12
+FORCED_FROM, FORCED_BY = 3, 8
 """In 16ths of the game: over this stretch a side that must attack is forced to close."""
-FORCED_PULL = 14
+FORCED_PULL = 22
 RECKLESSNESS = 12
 """The 16ths of its caution that it has given up by then."""
 SPARE_TURNS = 3
