@@ -11,6 +11,7 @@ from balancer.games import Game
 from balancer.simulate.engine import Match, play_batch, tables_for
 from balancer.simulate.players import Plan, Player
 from balancer.simulate.replay import replay_of
+from balancer.simulate.runner import simulate
 
 from .helpers import NAMES, custom, logs, of_kind, pinned
 
@@ -65,7 +66,8 @@ def test_a_mirrored_scenario_gives_the_mirrored_result(tmp_path):
         ],
     }
     first = {side: custom(tmp_path, rows, keys | {"first": side}) for side in ("imperial", "league")}
-    scores = [score(scenario, side, 10_000) for side, scenario in first.items()]
+    unbiased = [(Player(), Player())]  # Trained players favour a flank, which turning the map round would swap.
+    scores = [simulate(Match(scenario, unbiased), 10_000, 1).score(side).value for side, scenario in first.items()]
     assert scores[0] == pytest.approx(scores[1], abs=0.025)
 
 
