@@ -84,9 +84,12 @@ def test_moving_the_command_post_changes_nothing_that_the_attacker_does(skill):
 
 
 def test_the_command_post_is_not_always_the_same_bunker():
-    ranks = set()
-    for replay in replays(balancer.load("battlesuit/cp-alpha"), 40):
-        rows = [int(event["hex"][2:]) for event in replay.events if event.get("mark") == "bunker"]
+    ranks, match = (
+        set(),
+        Match(balancer.load("battlesuit/cp-alpha"), [(Player(), Player(plans=(Plan({"deep_post": 0}),)))]),
+    )
+    for game in range(40):
+        rows = [int(event["hex"][2:]) for event in replay_of(match, game).events if event.get("mark") == "bunker"]
         ranks.add(sum(row < rows[2] for row in rows))
     assert ranks == {0, 1, 2}
 
