@@ -133,6 +133,15 @@ class Camp(Record):
     """Its zone can hold its infantry as single squads."""
 
 
+class Ways(Record):
+    """The steps out of a hex, as a bit for each direction."""
+
+    onward: Array[I8] = array(2)
+    """[INTACT or CUT] Those after which a unit may go on."""
+    roads: Array[I8] = array(2)
+    """[INTACT or CUT] Those that count toward the road bonus."""
+
+
 class Switches(Bundle):
     room: int
     """Thirds of a vehicle that a side may have in a hex."""
@@ -162,6 +171,8 @@ class Tables(Common):
     step_sorts: Array[Step]
     steps: np.ndarray
     """[class, cut, hex, direction] -> one of `step_sorts`"""
+    ways: Array[Ways]
+    """[class, hex]"""
     beside: np.ndarray
     """[hex, direction] The neighbour, or the hex itself at the map's edge."""
     entries: Array[Step]

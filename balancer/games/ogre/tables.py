@@ -6,8 +6,8 @@ import numpy as np
 
 from balancer.games.common import Builder
 from balancer.games.ogre import purposes
-from balancer.games.ogre.ground import CUT, INTACT, Building, Built, Ground
-from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Structure, Switches, Tables, Wave
+from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Building, Built, Ground
+from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Structure, Switches, Tables, Wave, Ways
 from balancer.games.ogre.paths import BITS, distances_to, packed, reach_of, routes_of, windows_of
 from balancer.games.ogre.schema import CLASSES, MAX_SYSTEMS, SQUADS, Spec, Weapon
 from balancer.games.ogre.state import Fires, Hurts, Result
@@ -129,6 +129,17 @@ def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any
     }
 
 
+def _as_bits(directions: np.ndarray) -> np.ndarray:
+    return (directions @ (1 << np.arange(DIRECTIONS))).astype(np.int8)
+
+
+def _ways(ground: Ground) -> np.ndarray:
+    steps = ground.steps.swapaxes(1, 2)
+    ways = np.zeros(steps.shape[:2], Ways.dtype)
+    ways["onward"], ways["roads"] = _as_bits((steps["cost"] != CLOSED) & ~steps["stops"]), _as_bits(steps["road"])
+    return ways
+
+
 def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, Any]:
     """Only the classes that some fielded unit moves by are worked out."""
     spec, grid = ground.spec, builder.grid
@@ -154,6 +165,7 @@ def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, 
         "r": builder.row(grid.r, np.int16),
         "step_sorts": sorts,
         "steps": steps.reshape(ground.steps.shape).astype(np.uint8),
+        "ways": _ways(ground),
         "beside": ground.beside.astype(np.int16),
         "entries": ground.entries,
         "open": builder.row(ground.open, np.int8),
@@ -197,7 +209,7 @@ def prepare(scenario: Scenario) -> Tables:
         tread_roll=ground.by_hex([it.tread_roll for it in ground.chart]).astype(np.int8),
         wet=builder.row(ground.water & ~ground.bridged, np.int8),
         bridged=ground.bridged,
-        rails=(ground.rails @ (1 << np.arange(DIRECTIONS))).astype(np.int8),
+        rails=_as_bits(ground.rails),
         structures=structures,
         line=np.array([0, *ground.line], np.int16),
         along=along,

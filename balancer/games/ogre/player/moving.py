@@ -58,18 +58,20 @@ def _leaves(state: State, tables: Tables, index: int, points: int) -> bool:
 def _best_open_hex(state: State, tables: Tables, unit: Unit, move: Move, hex: int, score: int) -> tuple[int, int]:
     """From the best hex, on to the best one that a path really leads to, and its score. The path is left found."""
     column = tables.kinds[unit.kind].terrain_class
-    repriced = NOWHERE
+    repriced, searches = NOWHERE, state.searches
     while score > state.scores[unit.hex]:
         has_safe_way = state.cut[hex] != EVERY_DIRECTION and tables.peril[column, hex] > tables.sure_peril[column, hex]
         unpriced = tables.peril[column, hex] * move.hazard * has_safe_way
         if has_safe_way and hex != repriced and find_path(state, tables, unit, hex, Manner.SAFE):
+            return hex, score
+        if hex == repriced and state.searches == searches:
             return hex, score
         if not find_path(state, tables, unit, hex, Manner.PLAIN):
             state.scores[hex] = ILLEGAL
         elif unpriced == 0 or hex == repriced:
             return hex, score
         else:
-            state.scores[hex], repriced = max(score - unpriced, ILLEGAL), hex
+            state.scores[hex], repriced, searches = max(score - unpriced, ILLEGAL), hex, state.searches
         hex, score = best_hex(state, unit.side, move.first, move.end)
     state.path_length = 0
     return unit.hex, state.scores[unit.hex]

@@ -1,9 +1,11 @@
 """Movement points, terrain, roads, and entering and leaving the map."""
 
+from typing import Any
+
 import numpy as np
 
-from balancer.games.ogre.ground import CLOSED, Hazard, Step
-from balancer.games.ogre.layout import Tables
+from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Hazard, Step
+from balancer.games.ogre.layout import Tables, Ways
 from balancer.games.ogre.paths import BITS, END, FIRST
 from balancer.games.ogre.rules.board import (
     EVERY_DIRECTION,
@@ -17,7 +19,7 @@ from balancer.games.ogre.rules.board import (
     lift,
     put,
 )
-from balancer.games.ogre.state import Own, Stage, State, Unit, Waypoint
+from balancer.games.ogre.state import Own, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import die
 from balancer.kernel.forces import enemy_of, leave, place, transfer
@@ -72,44 +74,54 @@ def _bars_the_way(state: State, tables: Tables, unit: Unit, hex: int) -> bool:
 
 
 @inlined
-def _arrive(tables: Tables, waypoint: Waypoint, hex: int, left: int, on_road: bool, goal: int) -> None:
-    across, down = tables.q[goal] - tables.q[hex], tables.r[goal] - tables.r[hex]
-    further = apart(across - load(tables.turns, 0), down - load(tables.turns, LANES))
-    waypoint.hex, waypoint.left, waypoint.on_road = hex, left, on_road
-    waypoint.untried = (further < left + on_road) & EVERY_DIRECTION
+def _worth_trying(tables: Tables, ways: Ways, cut: int, to_goal: tuple[int, int], left: int, on_road: bool) -> int:
+    """A bit for each step out of a hex that reaches the goal, or may lead on with the goal still in reach."""
+    further = apart(to_goal[0] - load(tables.turns, 0), to_goal[1] - load(tables.turns, LANES))
+    onward = ways.onward[INTACT] & ~cut | ways.onward[CUT] & cut
+    roads = ways.roads[INTACT] & ~cut | ways.roads[CUT] & cut
+    return ((further < left) | (further < left + on_road) & roads) & (onward | (further == 0)) & EVERY_DIRECTION
 
 
 @inlined
 def _search(state: State, tables: Tables, unit: Unit, goal: int, budget: int, manner: int) -> bool:
-    """Depth first, and only by steps that leave the goal in reach."""
+    """Depth first. A hex is tried again only if the unit gets there with more to spare."""
+    ways: Any
+    enemies: Any
     state.searches += SEARCH_KEYS
-    avoids_stops = manner == Manner.SAFE or manner == Manner.LEAVING
-    _arrive(tables, state.path[0], unit.hex, budget, unit.on_road and manner <= Manner.SAFE, goal)
-    depth = 0
-    while depth >= 0:
-        here = state.path[depth]
-        if here.untried == 0:
+    column, enemies, searches = (
+        tables.kinds[unit.kind].terrain_class,
+        state.present[enemy_of(unit.side)],
+        state.searches,
+    )
+    ways, steps, q, r = tables.ways[column], tables.steps[column], tables.q[goal], tables.r[goal]
+    avoids_stops, is_fresh = manner == Manner.SAFE or manner == Manner.LEAVING, unit.spent == 0
+    depth, here, left, on_road = 0, int(unit.hex), budget, unit.on_road and manner <= Manner.SAFE
+    untried = _worth_trying(
+        tables, ways[here], state.cut[here], (q - tables.q[here], r - tables.r[here]), left, on_road
+    )
+    while untried or depth:
+        if untried == 0:
             depth -= 1
+            back = state.path[depth]
+            here, left, on_road, untried = back.hex, back.left, back.on_road, back.untried
             continue
-        here.direction = lowest_bit(here.untried)
-        here.untried &= here.untried - 1
-        step, hex = _step(state, tables, unit, here.hex, here.direction), tables.beside[here.hex, here.direction]
-        is_first = (depth == 0) & (unit.spent == 0)
-        left, on_road = here.left - step.cost, here.on_road & step.road
-        is_legal = (step.cost != CLOSED) & (is_first | (not step.first_only))
-        is_affordable = (left + on_road >= 0) | (is_first & (manner != Manner.LEAVING))
-        if (hex == goal) & is_legal & is_affordable & (not (avoids_stops & step.stops)):
-            state.path_length = depth + 1
-            return True
-        key = state.searches + 2 * left + on_road
-        leads_on = is_legal & (hex != goal) & (not step.stops) & (distance(tables, hex, goal) <= left + on_road)
-        if not (leads_on & (state.seen[hex] < key)):
-            continue
-        if state.present[enemy_of(unit.side), hex] and _bars_the_way(state, tables, unit, hex):
-            continue
-        state.seen[hex] = key
-        depth += 1
-        _arrive(tables, state.path[depth], hex, left, on_road, goal)
+        direction, untried = lowest_bit(untried), untried & untried - 1
+        step = tables.step_sorts[steps[state.cut[here] >> direction & 1, here, direction]]
+        hex, spare, keeps_road = tables.beside[here, direction], left - step.cost, on_road & step.road
+        is_first, waypoint = (depth == 0) & is_fresh, state.path[depth]
+        is_legal, key = is_first | (not step.first_only), searches + 2 * spare + keeps_road
+        waypoint.direction = direction
+        if hex == goal:
+            is_affordable = (spare + keeps_road >= 0) | (is_first & (manner != Manner.LEAVING))
+            if is_legal & is_affordable & (step.cost != CLOSED) & (not (avoids_stops & step.stops)):
+                state.path_length = depth + 1
+                return True
+        elif is_legal & (state.seen[hex] < key) and not (enemies[hex] and _bars_the_way(state, tables, unit, hex)):
+            state.seen[hex] = key
+            waypoint.hex, waypoint.left, waypoint.on_road, waypoint.untried = here, left, on_road, untried
+            depth, here, left, on_road = depth + 1, hex, spare, keeps_road
+            to_goal = (q - tables.q[hex], r - tables.r[hex])
+            untried = _worth_trying(tables, ways[hex], state.cut[hex], to_goal, left, on_road)
     return False
 
 

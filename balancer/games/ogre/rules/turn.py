@@ -26,6 +26,7 @@ def clear_board(state: State, tables: Tables) -> None:
             store(state.load[side], start, 0)
             store(state.present[side], start, 0)
         store(state.cut, start, 0)
+        store(state.threat, start, 0)
         store(state.wet, start, load(tables.wet, start))
     for start in range(0, len(tables.structures), LANES):
         store(state.ruined, start, 0)
