@@ -15,6 +15,7 @@ from balancer.scenario.maps import typed_grid
 from balancer.simulate.engine import Match
 from balancer.simulate.players import Plan, Player
 from balancer.simulate.replay import replay_of
+from balancer.simulate.runner import simulate
 from tests.ogre.referee import Referee
 from tests.ogre.scenes import GEV_RULES, logs, scene, watch
 
@@ -154,7 +155,8 @@ def test_gevs_head_off_an_unguarded_train():
 def test_gevs_gain_by_a_second_move_that_clears_the_secondary_batteries():
     """Range 2 and a move of 4 put them 6 away, and those guns reach 5."""
     changes = [{"sides.defender.buy": "gev", "units.gev.second-move": move} for move in (3, 4)]
-    caught, clear = (score(balancer.load("ogre/mark-iii", it), "defender") for it in changes)
+    matches = (Match(balancer.load("ogre/mark-iii", it), [(Player(), Player())]) for it in changes)
+    caught, clear = (simulate(match, 400, 1).score("defender").value for match in matches)
     assert clear > caught + 0.1
 
 

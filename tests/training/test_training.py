@@ -129,3 +129,8 @@ def test_both_probes_find_a_planted_weakness():
     whole, _ = dataclasses.replace(probe, lineup=[(sound, sound)]).retrained(Plan())
     assert whole - weak > 10
     assert min(retrained.gain, probe.master(200).gain) > (whole - weak) / 2
+
+
+@pytest.mark.parametrize("name", [entry["name"] for entry in balancer.list_scenarios()])
+def test_every_shipped_scenario_has_three_veterans_trained_on_its_data(name):
+    assert len(veterans.stored_players(balancer.load(name)).veterans) >= 3

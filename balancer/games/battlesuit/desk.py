@@ -103,6 +103,9 @@ class Desk(Record):
     middle: I32
     quarry: I32
     ecm: I32
+    quiet: I32
+    """The phases since either side last lost firepower."""
+    last_firepower: I32
     caution: I32
     """In 16ths."""
     pull: I32

@@ -37,10 +37,9 @@ BRIEF = (Round(0.1, 0.05), Round(0.07, 0.02))
 
 
 def specialists(genome: Genome, plan: Plan) -> list[Plan]:
-    """The plan with most of its budget on each unit type in turn, so that no type goes untried."""
+    """The plan with its whole budget on each unit type in turn, so that no type goes untried."""
     kinds = genome.kinds if len(genome.kinds) > 1 else []
-    others = {kind: min(share, MAX_SHARE // 8) for kind, share in plan.buy.items()}
-    return [Plan(plan.weights, others | {kind: MAX_SHARE}) for kind in kinds]
+    return [Plan(plan.weights, dict.fromkeys(kinds, 0) | {kind: MAX_SHARE // 2}) for kind in kinds]
 
 
 class League:

@@ -68,7 +68,8 @@ def _risk_weight(state: State, unit: Unit, layer: int) -> int:
 @inlined
 def _standing_weight(state: State, unit: Unit) -> int:
     weights = state.players[unit.side].weights
-    fighting = weights.standing * (WHOLE + state.desk.caution) >> 5  # A side that is forced to close halts less.
+    # A side that is forced to close halts less, and one that has thrown caution away not at all.
+    fighting = (weights.standing * (WHOLE + state.desk.caution) >> 5) * (state.desk.caution > 0)
     return fighting if unit.purpose == Purpose.FIGHT else weights.pausing
 
 

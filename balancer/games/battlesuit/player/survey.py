@@ -27,6 +27,8 @@ FORCED_FROM, FORCED_BY = 3, 8
 FORCED_PULL = 22
 RECKLESSNESS = 12
 """The 16ths of its caution that it has given up by then."""
+DEADLOCK = 4
+"""After that, the phases with no loss of firepower after which it gives up the rest, and goes in."""
 SPARE_TURNS = 3
 """A side may plan to arrive this early even where that is no better a victory, to allow for delays."""
 OUTGUNNING = 32
@@ -130,6 +132,9 @@ def set_mood(state: State, tables: Tables) -> None:
     forced = min(max(forced, 0), WHOLE) * (not outlook.waits | outlook.races)
     press = weights.press * min(state.turn, WHOLE) >> 2
     outgunning = min(max(WHOLE * own // max(theirs, 1) - OUTGUNNING, 0), WHOLE) * (not outlook.waits)
-    desk.caution = (WHOLE - forced * RECKLESSNESS // WHOLE) * (theirs > 0)
+    desk.quiet = (desk.quiet + 1) * ((state.turn > 1) & (own + theirs == desk.last_firepower))
+    desk.last_firepower = own + theirs
+    deadlocked = (forced == WHOLE) & (desk.quiet >= DEADLOCK)
+    desk.caution = (WHOLE - forced * RECKLESSNESS // WHOLE) * (theirs > 0) * (not deadlocked)
     desk.standoff = weights.standoff * (WHOLE - max(forced, outgunning)) >> 4
     desk.pull = (weights.sally if outlook.waits else weights.closing + press) + FORCED_PULL * forced + 2 * outgunning
