@@ -134,3 +134,14 @@ def test_both_probes_find_a_planted_weakness():
 @pytest.mark.parametrize("name", [entry["name"] for entry in balancer.list_scenarios()])
 def test_every_shipped_scenario_has_three_veterans_trained_on_its_data(name):
     assert len(veterans.stored_players(balancer.load(name)).veterans) >= 3
+
+
+def test_a_variant_has_the_same_veterans_from_a_file_as_from_set(tmp_path):
+    """The changes make this copy of Mark III Attack more like Mark V Attack than like itself."""
+    shutil.copyfile(balancer.load("ogre/mark-iii").path, tmp_path / "base.toml")
+    forces = {"sides.ogre.forces.mark-iii": 0, "sides.ogre.forces.mark-v": 1, "sides.defender.forces.infantry": 30}
+    changes = forces | {"sides.defender.budget": 20, "title": "Mark V Attack"}
+    lines = [f"{key} = {json.dumps(value)}" for key, value in changes.items()]
+    (tmp_path / "variant.toml").write_text("\n".join(['extends = "base.toml"', *lines]))
+    from_file, from_set = balancer.load(tmp_path / "variant.toml"), balancer.load(tmp_path / "base.toml", changes)
+    assert veterans.nearest_players(from_file) == veterans.nearest_players(from_set)

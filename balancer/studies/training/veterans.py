@@ -38,8 +38,11 @@ def regulars(scenario: Scenario) -> Lineup:
 
 
 def _shipped_kin(scenario: Scenario) -> list[Path]:
-    """The shipped scenarios of the same game and sides, the most alike first."""
-    own = {(key, repr(value)) for key, value in leaves(stacked(list(scenario.layers)))}
+    """The shipped scenarios of the same game and sides, the most like its base file first.
+
+    Its changes are left out, so that a variant has the same veterans whether a file or `--set` makes it.
+    """
+    own = {(key, repr(value)) for key, value in leaves(stacked(list(scenario.layers[:2])))}
     differences = {}
     for name, path in shipped_scenarios().items():
         game, layers = layers_of(name)

@@ -33,6 +33,7 @@ class Game(Movement):
         group = self.group_of(unit)
         self.need(hex in self.chart.zone(group["set-up"] + group["at"].get(unit.kind, [])), "outside its zone")
         is_open = self.chart.going(unit.movement, hex) != ["no"] or hex in self.chart.bridges
+        is_open |= hex in self.chart.routed and self.chart.terrain[hex] == "crater"  # A road ignores the terrain.
         self.need(is_open and not self.stack(self.enemy_of(unit.side), hex), "it cannot stand there")
         self.shift(unit, hex)
         self.check_stacking(unit)
