@@ -163,9 +163,10 @@ def _unopposed(scenario: Scenario, side: str) -> Scenario:
         stem = ".".join(map(str, key))
         changes[f"{stem}.budget"] = 0
         for kind in (kind for kind in group.forces if scenario.spec.units[kind].firepower()):
-            is_own = kind not in scenario.spec.fielded_kinds(side)
-            if is_own and stakes[kind] >= NEEDED and "attack" in scenario.spec.units[kind].as_written():
+            is_own, values = kind not in scenario.spec.fielded_kinds(side), scenario.spec.units[kind].as_written()
+            if is_own and stakes[kind] >= NEEDED and "attack" in values:
                 changes[f"units.{kind}.attack"] = 0
+                changes |= {f"units.{kind}.second": "unset"} if "second" in values else {}
             else:
                 changes |= {f"{stem}.forces.{kind}": 0} | ({f"{stem}.at.{kind}": []} if kind in group.at else {})
     return balancer.load(scenario, changes)
