@@ -194,8 +194,19 @@ def _threshold_lever(scenario: Scenario, unit: str, name: str, thresholds: list[
     return Lever(name, (list(steps(1)), list(steps(-1))))
 
 
+def _only_grades(scenario: Scenario, threshold: _Threshold) -> bool:
+    """Whether it just parts greater wins from lesser ones, since one side wins its level and all that follow."""
+    table, position, *_ = threshold.key.split(".")
+    levels = scenario.spec.levels()[int(position) - 1 :] if table == "victory" else []
+    return len({level.winner for level in levels}) == 1 and not levels[0].at_once
+
+
 def usual_levers(scenario: Scenario) -> list[Lever]:
-    thresholds = (_threshold_lever(scenario, *family, its) for family, its in _threshold_families(scenario).items())
+    thresholds = (
+        _threshold_lever(scenario, *family, its)
+        for family, its in _threshold_families(scenario).items()
+        if not all(_only_grades(scenario, threshold) for threshold in its)
+    )
     return [*force_levers(scenario), *_clock_levers(scenario), *thresholds]
 
 

@@ -60,6 +60,11 @@ def test_a_scenario_of_draws_is_not_passed_off_as_balanced(folder):
     assert "But that is not balance: 100.0% of games are drawn" in drawn.sentence
 
 
+def test_a_threshold_that_only_grades_a_win_is_no_lever():
+    """Mark III Attack's 30 attack points part one defence victory from another."""
+    assert not [lever for lever in usual_levers(balancer.load("ogre/mark-iii")) if "threshold" in lever.name]
+
+
 def test_thresholds_shift_together(folder):
     (folder / "graded.toml").write_text(GRADED)
     (lever,) = (lever for lever in usual_levers(balancer.load("graded.toml")) if "lead" in lever.name)
