@@ -10,7 +10,7 @@ from balancer.games.common import tallied
 from balancer.kernel.state import NEITHER, UNFINISHED, Ledger
 from balancer.scenario.aims import aims_of
 from balancer.scenario.scenario import Scenario
-from balancer.simulate.engine import Chunk, play_batch
+from balancer.simulate.engine import Chunk, concatenated, play_batch
 from balancer.simulate.players import Plan, Player, seated
 from balancer.simulate.progress import Advance
 from balancer.simulate.workers import in_parallel
@@ -65,7 +65,7 @@ class Outcomes:
 
 
 def _outcomes(bout: Bout, chunks: list[Chunk]) -> Outcomes:
-    _, rows, tallies = map(np.concatenate, zip(*chunks, strict=True))
+    _, rows, tallies = concatenated(chunks)
     leads = np.array([rows["points"] @ [1, -1], np.tensordot(tallies, _stakes(bout.scenario))])
     standard = (leads - leads.mean(axis=1, keepdims=True)) / np.maximum(leads.std(axis=1, keepdims=True), 1e-9)
     shape = bout.seats.shape[:2]
