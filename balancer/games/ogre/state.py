@@ -145,6 +145,8 @@ class Mark(Record):
     """Something that a player may go for or fire at, with what he thinks it is worth."""
 
     hex: I16
+    ahead: I16
+    """Where an Ogre is expected to go, or NOWHERE until somebody asks."""
     index: I16
     aim: I8
     parts: I8

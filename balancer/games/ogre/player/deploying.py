@@ -1,8 +1,9 @@
 """Where a player sets up his units, and where he brings them onto the map."""
 
 from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
-from balancer.games.ogre.player.marks import ambush_of
+from balancer.games.ogre.player.marks import ambush_of, hex_distances
 from balancer.games.ogre.player.scoring import ILLEGAL, absolute, best_hex
+from balancer.games.ogre.player.stance import ARTILLERY_RANGE, survey_threats
 from balancer.games.ogre.rules.board import bulk_of, distance, enrol, put
 from balancer.games.ogre.rules.movement import enter, may_enter, split
 from balancer.games.ogre.state import ACROSS, State, Unit
@@ -21,9 +22,9 @@ AXIS_VARIETY = 10
 """The axis varies by up to this percentage of the map either way."""
 GOLDEN_STEP, FULL_TURN = 158, 256
 """Going round by the golden ratio spreads any number of units evenly."""
-ARTILLERY_RANGE = 5
+ESCORT_PER_HEX, ESCORT_PER_DEPTH = 32, 8
+"""An escort stands close, and on the side toward the enemy."""
 PRESSURE_WIDTH, PRESSURE_SHIFT = 6, 3
-ROUTE_PER_HEX = 6
 SITE_TRIES = 50
 
 
@@ -55,18 +56,35 @@ def _within_limits(state: State, tables: Tables, unit: Unit, start: int) -> int:
 
 
 @compiled
+def _charge_of(state: State, tables: Tables, unit: Unit) -> int:
+    """The hex of what a unit is to escort, or NOWHERE. Escorts are shared among the prizes already set up."""
+    side, enemy, escort = unit.side, enemy_of(unit.side), state.players[unit.side].weights.escort
+    if escort == 0 or tables.interests[enemy, unit.kind].prize or below(state.setting_up[side], 100) >= escort:
+        return NOWHERE
+    count = 0
+    for position in range(state.roster_size[side]):
+        other = state.units[state.roster[side, position]]
+        state.party[count] = other.hex
+        count += tables.interests[enemy, other.kind].prize
+    return state.party[state.roster_size[side] % count] if count else NOWHERE
+
+
+@compiled
 def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
     """Loading has made sure that there is room."""
     side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].terrain_class
     weights, care = state.players[side].weights, int(not state.players[side].random)
     depth, across = _depth_wanted(state, tables, unit), _across_wanted(state, tables, unit, turn)
     noise, room = below(state.setting_up[side], NOISE_OFFSETS), tables.rules.room - bulk_of(tables, unit)
+    charge = _charge_of(state, tables, unit)
     for start in range(camp.first, camp.end, LANES):
         crowd = load(state.load[side], start)
-        off = absolute(load(tables.depth[unit.group], start) - depth) + absolute(
-            load(tables.across[side], start) - across
-        )
-        score = load(tables.shelter[column], start) * weights.cover - off * PER_HEX - crowd * weights.stacking
+        behind = load(tables.depth[unit.group], start)
+        if charge == NOWHERE:
+            off = (absolute(behind - depth) + absolute(load(tables.across[side], start) - across)) * PER_HEX
+        else:
+            off = hex_distances(tables, start, charge) * ESCORT_PER_HEX + behind * ESCORT_PER_DEPTH
+        score = load(tables.shelter[column], start) * weights.cover - off - crowd * weights.stacking
         score = score * care + high_product(load(tables.noise, noise + start), 2 * (VARIETY if care else BY_CHANCE))
         ground = load(tables.zones[tables.groups[unit.group].zone], start) & load(tables.open[column], start)
         legal = (ground != 0) & (crowd <= room) & _within_limits(state, tables, unit, start)
@@ -108,7 +126,7 @@ def _take_stance(state: State, tables: Tables, side: int) -> None:
     axis = (across * flank + 50) // 100
     if tables.purposes[side].line_stake:
         axis += tables.across[side, tables.line[ambush_of(tables, state.players[side].weights, 0)]] - across // 2
-    stance.axis, stance.elusive, stance.gap = min(max(axis, 0), across), 0, 0
+    stance.axis, stance.elusive, stance.gap, stance.committed = min(max(axis, 0), across), 0, 0, False
     stance.ward, stance.peak, stance.caution, stance.withdrawing, stance.has_quarry = NOWHERE, 0, ALWAYS, False, False
     for number in range(tables.purposes[side].end_limit - tables.purposes[side].first_limit):
         state.forward[side, number] = 0
@@ -138,6 +156,12 @@ def deploy(state: State, tables: Tables) -> None:
 
 
 @compiled
+def _less_guarded(state: State, tables: Tables, hex: int, other: int) -> int:
+    survey_threats(state, tables)
+    return hex if state.threat[hex] < state.threat[other] else other
+
+
+@compiled
 def _survey_front(state: State, tables: Tables) -> int:
     """Add up the enemy's strength by position across the map. Returns the row of the routes to make for."""
     side, enemy = state.side, enemy_of(state.side)
@@ -148,7 +172,7 @@ def _survey_front(state: State, tables: Tables) -> int:
         unit = state.units[state.roster[enemy, position]]
         kind = tables.kinds[unit.kind]
         if tables.interests[side, unit.kind].prize:
-            goal = unit.hex
+            goal = _less_guarded(state, tables, goal, unit.hex) if goal < tables.grid.count else unit.hex
         for start in range(0, tables.purposes[side].across + 1, LANES):
             aside = absolute(lane_numbers() + start - tables.across[side, unit.hex])
             pressure = greater(PRESSURE_WIDTH - aside, 0) * min(kind.firepower * unit.members, PER_HEX)
@@ -160,15 +184,15 @@ def _survey_front(state: State, tables: Tables) -> int:
 def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
     """The hex round which a group enters. Its place across the map becomes the side's axis."""
     side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].route_class
-    stance, goal = state.stances[side], _survey_front(state, tables)
+    stance, weights, goal = state.stances[side], state.players[side].weights, _survey_front(state, tables)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
     best, best_cost = zone_hex(tables, zone, 0), 1 << 62
     for position in range(zone_size(tables, zone)):
         hex = zone_hex(tables, zone, position)
         across = tables.across[side, hex]
-        cost = PER_HEX * abs(across - stance.axis) + (tables.noise[noise + position] * VARIETY >> 15)
-        cost += state.pressure[across] * state.players[side].weights.weak_spot >> PRESSURE_SHIFT
-        cost += 0 if goal == NOWHERE else ROUTE_PER_HEX * tables.routes[column, goal, hex]
+        cost = weights.habit * abs(across - stance.axis) + (tables.noise[noise + position] * VARIETY >> 15)
+        cost += state.pressure[across] * weights.weak_spot >> PRESSURE_SHIFT
+        cost += 0 if goal == NOWHERE else weights.homing * tables.routes[column, goal, hex]
         if cost < best_cost:
             best, best_cost = hex, cost
     stance.axis = tables.across[side, best]

@@ -12,7 +12,7 @@ from balancer.games.ogre.rules.combat import (
     open_to,
     tread_faces,
 )
-from balancer.games.ogre.rules.train import leading_counter
+from balancer.games.ogre.rules.train import TOP_MARKER, leading_counter
 from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Tactic, Unit, Weights
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
@@ -32,6 +32,10 @@ URGENCY_SHIFT = 4
 URGENT_MISSILE = 8
 SOFT_GUN_SHIFT = 2
 """Guns that cannot hurt armor are worth a quarter as much."""
+FUGITIVE_GUN_SHIFT = 3
+"""Those of an Ogre that is making for an exit are worth an eighth: only the loss of its treads can stop it."""
+MOST_RESISTANCE, RESISTANCE_SHIFT = 40, 4
+TRAIN_PACE = 2 * TOP_MARKER + 1
 PULL_PER_HEX_LATE = 2 * PULL_PER_HEX
 """For each hex of the line short of where the train is to be headed off."""
 
@@ -113,6 +117,7 @@ def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Un
         elif ogre.speed + weapon.range < stance.gap and not tables.rules.overruns:
             worth -= worth * stance.elusive * weights.outranged // (100 * 100)
         worth >>= SOFT_GUN_SHIFT * (weapon.hurts & AGAINST_ARMOR == 0)
+        worth >>= FUGITIVE_GUN_SHIFT * (tables.grid.count <= stance.ward != NOWHERE)
         mark.kill[system] = min(max(worth, LEAST_WORTH), MOST_WORTH) * (loaded_guns(tables, ogre, system) > 0)
         mark.defence[system] = defence_of(state, tables, ogre, system) << under_water
         rate = expected(tables, mark, system, Column.ONE_TO_ONE) // (HALVES * mark.defence[system])
@@ -145,6 +150,7 @@ def _appraise_unit(state: State, tables: Tables, side: int, mark: Mark) -> int:
 def _new_mark(state: State, tables: Tables, number: int, aim: int, index: int, hex: int) -> Mark:
     mark = state.marks[number]
     mark.aim, mark.index, mark.hex, mark.hopeless, mark.on_the_spot = aim, index, hex, 0, False
+    mark.ahead = NOWHERE
     state.mark_q[number], state.mark_r[number] = tables.grid.q[hex], tables.grid.r[hex]
     return mark
 
@@ -153,7 +159,8 @@ def _new_mark(state: State, tables: Tables, number: int, aim: int, index: int, h
 def _set_pull(state: State, tables: Tables, number: int, worth: int, centre: int) -> None:
     weights = state.players[state.side].weights
     from_the_rest = weights.bunching * distance(tables, centre, state.marks[number].hex)
-    state.mark_pull[number] = min(worth * weights.pull >> PULL_SHIFT, MOST_PULL) - (from_the_rest >> 1)
+    resistance = weights.soft_spot * min(state.threat[state.marks[number].hex], MOST_RESISTANCE) >> RESISTANCE_SHIFT
+    state.mark_pull[number] = min(worth * weights.pull >> PULL_SHIFT, MOST_PULL) - (from_the_rest >> 1) - resistance
 
 
 @inlined
@@ -200,18 +207,31 @@ def _mark_sites(state: State, tables: Tables, centre: int) -> None:
 
 
 @compiled
-def _head_off_train(state: State, tables: Tables) -> None:
-    """The train outruns whatever chases it, so it and the track just ahead of it make poor goals."""
+def _paces(state: State, tables: Tables) -> tuple[int, int]:
+    """How far the side's fastest unit goes before it fires, and in a whole turn."""
+    move, pace = 1, 1
+    for position in range(state.roster_size[state.side]):
+        kind = tables.kinds[state.units[state.roster[state.side, position]].kind]
+        move, pace = max(move, kind.move), max(pace, kind.move + kind.second_move)
+    return move, pace
+
+
+@compiled
+def _head_off_train(state: State, tables: Tables, centre: int) -> None:
+    """The train outruns whatever chases it, so it and the track that it will get to first make poor goals."""
     leader = leading_counter(state)
     if leader == NOBODY or state.last_cut > state.units[leader].along:
         return
     ambush = ambush_of(tables, state.players[state.side].weights, state.units[leader].along)
+    (move, pace), last = _paces(state, tables), len(tables.line) - 1
     for number in range(state.mark_count):
         mark, along = state.marks[number], 0
         if mark.aim != Aim.SITE:
             along = state.units[mark.index].along if mark.aim == Aim.UNIT else tables.structures[mark.index].along
-        if 0 < along < ambush:
-            state.mark_pull[number] -= min(PULL_PER_HEX_LATE * (ambush - along), MOST_PULL)
+        if along:
+            turns = max((distance(tables, centre, mark.hex) - move + pace - 1) // pace, 1)
+            in_time = min(state.units[leader].along + turns * TRAIN_PACE + 1, last)
+            state.mark_pull[number] -= min(PULL_PER_HEX_LATE * max(max(ambush, in_time) - along, 0), MOST_PULL)
 
 
 @inlined
@@ -224,7 +244,7 @@ def close_marks(state: State, end: int) -> None:
 
 @compiled
 def list_marks(state: State, tables: Tables, centre: int) -> None:
-    """The enemy's units come first, in the order of his roster."""
+    """The enemy's units come first, in the order of his roster. The threats must have been surveyed."""
     enemy = enemy_of(state.side)
     for number in range(state.roster_size[enemy]):
         _set_pull(
@@ -234,7 +254,7 @@ def list_marks(state: State, tables: Tables, centre: int) -> None:
     _mark_structures(state, tables, centre)
     _mark_sites(state, tables, centre)
     if tables.purposes[state.side].line_stake:
-        _head_off_train(state, tables)
+        _head_off_train(state, tables, centre)
     close_marks(state, state.mark_count)
 
 

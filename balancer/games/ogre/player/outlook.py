@@ -175,16 +175,27 @@ def _is_race(state: State, tables: Tables, mark: Mark) -> bool:
 
 
 @compiled
-def _hex_ahead(tables: Tables, fugitive: Unit) -> int:
-    """Where its next move toward its exit may take it. Whoever makes for where it is now falls behind."""
-    to_exit = tables.routes[tables.kinds[fugitive.kind].route_class, tables.grid.count + way_out_for(tables, fugitive)]
-    hex = int(fugitive.hex)
-    for _ in range(0 if fugitive.stuck else fugitive.speed):
+def _hex_ahead(tables: Tables, enemy: Unit, goal: int, steps: int) -> int:
+    """Where so many steps toward its goal may take it. Whoever makes for where it is now falls behind."""
+    to_goal, hex = tables.routes[tables.kinds[enemy.kind].route_class, goal], int(enemy.hex)
+    for _ in range(0 if enemy.stuck else steps):
         here = hex
         for direction in range(DIRECTIONS):
-            if to_exit[tables.beside[here, direction]] < to_exit[hex]:
+            if to_goal[tables.beside[here, direction]] < to_goal[hex]:
                 hex = tables.beside[here, direction]
     return hex
+
+
+@compiled
+def _meeting_place(state: State, tables: Tables, unit: Unit, mark: Mark) -> int:
+    """An Ogre that is coming for what a slower unit guards has to be met on its way."""
+    ogre, ward = state.units[mark.index], state.stances[unit.side].ward
+    if ward == NOWHERE or unit.speed >= ogre.speed:
+        return mark.hex
+    if mark.ahead == NOWHERE:
+        steps = (ogre.speed * state.players[unit.side].weights.foresight + 50) // 100
+        mark.ahead = _hex_ahead(tables, ogre, ward, steps)
+    return mark.ahead
 
 
 @inlined
@@ -235,7 +246,11 @@ def outlook_of(state: State, tables: Tables, unit: Unit, first: int, end: int, r
         goal, standoff = mark.hex, _standoff(state, tables, unit, mark)
         if kind.armed and _is_race(state, tables, mark):
             closing = weights.drive
-            goal = _hex_ahead(tables, state.units[mark.index]) if mark.aim == Aim.UNIT else goal
+            if mark.aim == Aim.UNIT:
+                fugitive = state.units[mark.index]
+                goal = _hex_ahead(tables, fugitive, tables.grid.count + way_out_for(tables, fugitive), fugitive.speed)
+        elif mark.rate and kind.armed:
+            goal = _meeting_place(state, tables, unit, mark)
     for start in range(first, end + LANES, 2 * LANES):
         prefetch(tables.routes[kind.route_class, goal], min(start, end - 1))
     state.has_shots = shoots and close > 0 and _paint_shots(state, tables, unit, first, end, close)

@@ -1,7 +1,7 @@
 """A player's look at the whole game before he moves: the threats, what to guard, and whether to fight or leave."""
 
 from balancer.games.ogre.layout import WHOLE_STAKE, Tables
-from balancer.games.ogre.player.marks import list_marks, may_launch
+from balancer.games.ogre.player.marks import ambush_of, list_marks, may_launch
 from balancer.games.ogre.rules.board import apart, distance, is_disabled, loaded_guns
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
 from balancer.games.ogre.state import Fires, State, Tactic, Unit
@@ -9,12 +9,19 @@ from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES, capped_sum, load, store, where
-from balancer.kernel.limits import NOWHERE
+from balancer.kernel.limits import NOWHERE, POINT
 from balancer.kernel.state import ALWAYS, Fate, Ledger
+from balancer.kernel.victory import award, first_fit
 
 PATIENCE = 6
 """Phases without an attack before a side that needs a decision starts to drop its caution."""
 CAUTION_STEP, CAUTION_REGAINED = 64, 32
+ARTILLERY_RANGE = 5
+DESPERATION = 2
+"""Raiders who are losing stay until they are this many times weaker than they otherwise would."""
+BESET = 10
+"""With no enemy this near, raiders who have a win stay for more."""
+TENTHS = 10
 RAM_THREAT = 4
 """An Ogre's ram, as an attack strength."""
 
@@ -42,7 +49,10 @@ def _paint_ogre(state: State, tables: Tables, ogre: Unit, speed: int) -> None:
 
 @compiled
 def survey_threats(state: State, tables: Tables) -> None:
-    """The attack strength that the enemy can bring against each hex in his next turn."""
+    """The attack strength that the enemy can bring against each hex in his next turn.
+
+    A howitzer strikes one unit a turn wherever the rest stand, so a side that has to pass it may fear it less.
+    """
     for start in range(0, tables.grid.width, LANES):
         store(state.threat, start, 0)
     enemy = enemy_of(state.side)
@@ -57,6 +67,8 @@ def survey_threats(state: State, tables: Tables) -> None:
         else:
             strength = kind.firepower * unit.members
             overrun = 2 * strength * (kind.is_infantry & tables.rules.overruns)
+            if kind.range > ARTILLERY_RANGE and state.stances[state.side].committed:
+                strength = strength * state.players[state.side].weights.barrage // 100
             _paint(state, tables, unit.hex, speed + kind.range, strength, speed, overrun)
     state.changed = False
 
@@ -115,7 +127,10 @@ def _other_ward(state: State, tables: Tables, focus: int) -> int:
 
 @compiled
 def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
-    """Choose what to guard and whether to commit, against the enemy at `focus`. Returns the side's strength."""
+    """Choose what to guard and whether to commit, against the enemy at `focus`. Returns the side's strength.
+
+    Nothing keeps up with a train, so it is guarded on the line ahead.
+    """
     side = state.side
     stance, weights = state.stances[side], state.players[side].weights
     ward, least, strength, mobile, ready = NOWHERE, FAR, 0, 0, 0
@@ -130,7 +145,7 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
         elusive += attack * (kind.second_move > 0)
         gap = min(gap, kind.range + kind.second_move if kind.second_move else FAR)
         if tables.interests[enemy_of(side), unit.kind].prize and away < least:
-            ward, least = unit.hex, away
+            ward, least = tables.line[ambush_of(tables, weights, unit.along)] if unit.along else unit.hex, away
     stance.elusive, stance.gap = 100 * elusive * may_use(state, side, Tactic.SECOND_MOVE) // max(strength, 1), gap
     stance.ward = _other_ward(state, tables, focus) if ward == NOWHERE else ward
     if ward == NOWHERE and stance.ward != NOWHERE:
@@ -142,20 +157,47 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
 
 
 @compiled
+def _winner_after(state: State, tables: Tables, loss: int) -> int:
+    """Who would win if the game ended once the enemy had scored so many more hundredths."""
+    award(state, enemy_of(state.side), loss)
+    level = first_fit(state, tables)
+    award(state, enemy_of(state.side), -loss)
+    return tables.victory.levels[level].winner
+
+
+@compiled
+def _should_withdraw(state: State, tables: Tables, centre: int, focus: int, strength: int) -> bool:
+    """Raiders take home a win that should survive the journey. With nothing to take home, they fight on for longer."""
+    side, enemy = state.side, enemy_of(state.side)
+    stance, weights = state.stances[side], state.players[side].weights
+    is_out_of_time = tables.last_turn_is_cap and state.turn >= tables.purposes[side].deadline
+    if is_out_of_time or (state.mark_count == 0 and state.arrivals[enemy] == 0):
+        return True
+    winner = _winner_after(state, tables, 0)
+    if winner == enemy:
+        return 100 * DESPERATION * strength <= weights.withdraw_strength * stance.peak
+    if state.turn >= weights.withdraw_turn or 100 * strength <= weights.withdraw_strength * stance.peak:
+        return True
+    if winner != side or stance.withdrawing:
+        return winner == side
+    is_beset = focus != NOWHERE and distance(tables, centre, focus) <= BESET
+    toll = weights.cushion * (tables.to_way_out[2 * side, centre] + 1) * POINT // TENTHS
+    return is_beset and _winner_after(state, tables, toll) == side
+
+
+@compiled
 def take_stock(state: State, tables: Tables) -> None:
     """For a side that has units in play."""
     side = state.side
-    stance, weights, purpose = state.stances[side], state.players[side].weights, tables.purposes[side]
+    stance, purpose = state.stances[side], tables.purposes[side]
     centre = _centre_of(state, tables, side)
     focus = _nearest_enemy(state, tables, centre)
     strength = _weigh_forces(state, tables, centre if focus == NOWHERE else focus)
-    list_marks(state, tables, centre)
     survey_threats(state, tables)
+    list_marks(state, tables, centre)
     steps_left = min(purpose.deadline - state.turn, PATIENCE + ALWAYS // CAUTION_STEP - state.quiet)
     most = min(stance.caution + CAUTION_REGAINED, ALWAYS)
     stance.caution = max(min(steps_left * CAUTION_STEP, most), 0) if purpose.pressed else ALWAYS
     stance.peak = max(stance.peak, strength)
     if purpose.raids:
-        is_late = state.turn >= weights.withdraw_turn or (tables.last_turn_is_cap and state.turn >= purpose.deadline)
-        is_spent = 100 * strength <= weights.withdraw_strength * stance.peak
-        stance.withdrawing |= is_late or is_spent or (state.mark_count == 0 and state.arrivals[enemy_of(side)] == 0)
+        stance.withdrawing = _should_withdraw(state, tables, centre, focus, strength)
