@@ -13,6 +13,8 @@ from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, types
 
+from balancer.kernel.compiler import inlined
+
 LANES = 32
 ALL_LANES = (1 << LANES) - 1
 
@@ -28,6 +30,7 @@ else:
 
 I16, I32, I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 VECTOR, WIDE = ir.VectorType(I16, LANES), ir.VectorType(I32, LANES)
+PAIRS = ir.VectorType(I32, LANES // 2)
 
 
 class _LanesType(types.Type):
@@ -207,6 +210,28 @@ def largest(typing: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def _largest_pair(typing: Any, high: Any, low: Any) -> Any:
+    """The largest of `high << 16 | low`. The lanes are paired in the order that processors do quickest."""
+
+    def emit(builder: Any, upper: Any, lower: Any) -> Any:
+        halves = []
+        for half in (0, 4):
+            order = [lane + other for lane in range(LANES) if lane & 4 == half for other in (0, LANES)]
+            halves.append(builder.bitcast(builder.shuffle_vector(lower, upper, WIDE(order)), PAIRS))
+        larger = _call(builder, "llvm.smax.v16i32", PAIRS, *halves)
+        return builder.sext(_call(builder, "llvm.vector.reduce.smax.v16i32", I32, larger), I64)
+
+    return _lanewise(types.int64, (high, low), emit)
+
+
+@inlined
+def top_of(scores: Lanes, places: Lanes) -> tuple[int, int]:
+    """The place that goes with the largest score, and that score. Places are not negative, and the last wins a tie."""
+    pair = _largest_pair(scores, places)
+    return pair & 0xFFFF, pair >> 16
+
+
+@intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     """The sum of the lanes, which does not overflow."""
 
@@ -226,6 +251,12 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 def bit_count(typing: Any, bits: Any) -> Any:
     """How many bits of an integer are set."""
     return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def quotient(typing: Any, dividend: Any, divisor: Any) -> Any:
+    """`dividend // divisor` for a dividend of 0 or more and a divisor of 1 or more, in a third of the instructions."""
+    return types.int64(types.int64, types.int64), lambda context, builder, _, values: builder.udiv(*values)
 
 
 @intrinsic

@@ -43,3 +43,14 @@ def test_lanes_agree_with_numpy(a, b, small, number):
     ]
     assert out.tolist() == np.array(expected).tolist()
     assert reductions == (a.max(), wide.sum(), (a >= b).sum(), (a >= b).argmax() if (a >= b).any() else 64)
+
+
+@compiled
+def best_and_share(scores, places, dividend, divisor):
+    return lanes.top_of(load(scores, 0), load(places, 0)), lanes.quotient(dividend, divisor)
+
+
+@given(vectors, vectors.map(lambda places: places & 32767), st.integers(0, 1 << 62), st.integers(1, 1 << 40))
+def test_the_top_place_and_quotients_agree_with_python(scores, places, dividend, divisor):
+    score, place = max(zip(scores, places, strict=True))
+    assert best_and_share(scores, places, dividend, divisor) == ((place, score), dividend // divisor)

@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 import balancer
+from balancer.games.common import Builder
 from balancer.games.ogre.ground import Ground
-from balancer.games.ogre.paths import reach_of
+from balancer.games.ogre.paths import Surroundings, needed_at_best
 from balancer.games.ogre.rules.board import speed_at
 from balancer.games.ogre.schema import CLASSES
 from balancer.simulate.engine import Match
@@ -35,8 +36,9 @@ def test_f2_speed_falls_at_the_printed_treads(treads, move, steps):
 def points_needed(folder, rows, movement, start, end, **links):
     scenario = scene(folder, rows, {}, {}, **links)
     ground, board = Ground(scenario.spec, scenario.board), scenario.board
-    reach = reach_of(ground.beside, ground.steps[CLASSES.index(movement), 0], 10, len(board))
-    needed = reach[board.find(start), board.find(end)]
+    around = Surroundings(Builder(scenario).grid, 11)
+    table = needed_at_best(around, ground.beside, ground.steps[CLASSES.index(movement), 0])
+    needed = table[board.find(start), around.cell(board.find(start), board.find(end))]
     return needed if needed <= 10 else None
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from balancer.games.ogre.ground import Step
+from balancer.games.ogre.paths import Span
 from balancer.games.ogre.schema import MAX_SYSTEMS
 from balancer.kernel.limits import SIDES
 from balancer.kernel.records import I8, I16, I32, Array, Bundle, Flag, Record, array
@@ -123,7 +124,7 @@ class Wave(Record):
 
 
 class Camp(Record):
-    """Where a group sets up."""
+    """Where a group sets up or enters."""
 
     first: I16
     end: I16
@@ -178,7 +179,7 @@ class Tables(Common):
     entries: Array[Step]
     """[class, cut, hex]"""
     open: np.ndarray
-    """[class, width] 1 where a unit can stand."""
+    """[class, cut, width] 1 where a unit can stand."""
     cover: np.ndarray
     """[is infantry, hex] The multiplier of defence."""
     tread_roll: np.ndarray
@@ -196,10 +197,18 @@ class Tables(Common):
     wave_counts: np.ndarray
     """[wave, row, kind]"""
     set_up_order: np.ndarray
-    reach: np.ndarray
-    """[class, points, from, column] A bit for each hex in reach. See `paths.reach_of` and `paths.packed`."""
-    turns: np.ndarray
-    """A vector of the six directions' steps in q, and then one of those in r."""
+    stride: int
+    """The most hexes that any unit can cover in a move."""
+    spots: np.ndarray
+    nearer: np.ndarray
+    """See `paths.Surroundings`, whose radius is the stride."""
+    needed: np.ndarray
+    """[class, AT_BEST or AT_WORST, from, cell] The points that it takes to get there on an empty map."""
+    reach: Array[Span]
+    """[class, points, from, span] Where they take a unit AT_BEST."""
+    distances: np.ndarray
+    distance_starts: np.ndarray
+    """See `paths.distance_strips`."""
     q: np.ndarray
     r: np.ndarray
     """The grid's, padded to whole vectors."""

@@ -2,54 +2,122 @@
 
 import numpy as np
 
-from balancer.games.ogre.ground import CLOSED, Hazard
+from balancer.games.ogre.ground import CLOSED, Hazard, as_bits
 from balancer.kernel.hexes import FAR, costs_to
 from balancer.kernel.lanes import LANES
+from balancer.kernel.records import I16, I32, Record
 from balancer.kernel.tables import Grid
+from balancer.scenario.board import AXIAL_STEPS
 
-FIRST, END, BITS = 0, 1, 2
-"""The columns of a `packed` row: where its vectors start and end, and then a word for each."""
+AT_BEST, AT_WORST = 0, 1
+"""A fresh move on an undamaged map; and the rest of a move that has begun, with every road cut."""
 STOP_DELAY, STREAM_DELAY = 2, 1
 HAZARD_DELAY = {Hazard.DISABLE: 2, Hazard.STICK: 8}
 """What a player adds to a step's cost when he judges how far off a goal is."""
 ROUTE_CEILING = FAR - 1
 
 
-def _spread(beside: np.ndarray, steps: np.ndarray, costs: np.ndarray, most: int, width: int) -> np.ndarray:
-    """[from, to] The least cost of a move made of these steps, or FAR if it is more than `most`."""
-    count = len(steps)
-    ending, passing = np.full((2, count * width), FAR, np.int8)
-    start, here, spent = np.arange(count), np.arange(count), np.zeros(count, np.int16)
-    ending[start * width + here] = passing[start * width + here] = 0
-    while len(start):
-        step, total = steps[here], spent[:, None] + costs[here]
-        pair = start[:, None] * width + beside[here]
-        legal = (total <= most) & ((spent == 0)[:, None] | ~step["first_only"])
-        np.minimum.at(ending, pair[legal], total[legal].astype(np.int8))
-        onward = legal & ~step["stops"] & (total < passing[pair])
-        np.minimum.at(passing, pair[onward], total[onward].astype(np.int8))
-        improved = np.unique(pair[onward])
-        start, here, spent = improved // width, improved % width, passing[improved].astype(np.int16)
-    return ending.reshape(count, width)
+class Span(Record):
+    """One vector of the hexes in a unit's reach."""
+
+    bits: I32
+    start: I16
+    count: I16
+    """How many spans the whole reach takes."""
 
 
-def reach_of(beside: np.ndarray, steps: np.ndarray, most: int, width: int) -> np.ndarray:
-    """[from, to] The least movement allowance with which a fresh move can end there, on an empty, undamaged map."""
-    reach = _spread(beside, steps, steps["cost"], most, width)
+class Surroundings:
+    """Numbers the hexes within a radius of any hex, as the cells of a rhombus with that hex in the middle."""
+
+    def __init__(self, grid: Grid, radius: int) -> None:
+        side = 2 * radius + 1
+        self.grid, self.radius, self.cells = grid, radius, side * side
+        self.spots = grid.r.astype(np.int16) * side + grid.q
+        """[hex] The cell of one hex, seen from another, is the difference of their spots plus the middle cell."""
+        self.down, self.across = np.array(np.divmod(np.arange(self.cells), side)) - radius
+
+    def cell(self, origin: np.ndarray, hex: np.ndarray) -> np.ndarray:
+        return self.spots[hex] - self.spots[origin] + self.cells // 2
+
+    def nearer(self) -> np.ndarray:
+        """[cell, distance] A bit for each direction in which a step ends less than that far from the middle."""
+        across, down = (
+            self.across[:, None] + np.array(AXIAL_STEPS)[:, 0],
+            self.down[:, None] + np.array(AXIAL_STEPS)[:, 1],
+        )
+        away = (abs(across) + abs(down) + abs(across + down)) // 2
+        return as_bits(away[:, None] < np.arange(self.radius + 1)[:, None])
+
+    def hexes(self) -> np.ndarray:
+        """[from, cell] The hex, which means nothing where there is none."""
+        q, r = self.grid.q[:, None] + self.across, self.grid.r[:, None] + self.down
+        return self.grid.at[q.clip(0, len(self.grid.at) - 1), r.clip(0, self.grid.at.shape[1] - 1)]
+
+
+def _spread(around: Surroundings, beside: np.ndarray, steps: np.ndarray, costs: np.ndarray, most: int) -> np.ndarray:
+    """[from, cell] The least cost of a move made of these steps, or FAR if it is more than `most`."""
+    count, cells = len(steps), around.cells
+    ending, passing = np.full((2, count * cells), FAR, np.int8)
+    hexes = around.hexes().ravel()
+    pairs = np.arange(count) * cells + cells // 2
+    ending[pairs] = passing[pairs] = 0
+    while len(pairs := pairs[passing[pairs] < most]):
+        start, here, spent = pairs[:, None] // cells, hexes[pairs], passing[pairs, None].astype(np.int16)
+        total, reached = spent + costs[here], start * cells + around.cell(start, beside[here])
+        legal = (total <= most) & ((spent == 0) | ~steps["first_only"][here])
+        np.minimum.at(ending, reached[legal], total[legal].astype(np.int8))
+        onward, before = legal & ~steps["stops"][here], passing.copy()
+        np.minimum.at(passing, reached[onward], total[onward].astype(np.int8))
+        pairs = np.flatnonzero(passing < before)
+    return ending.reshape(count, cells)
+
+
+def needed_at_best(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """[from, cell] The least movement allowance with which a fresh move can end there, on an empty, undamaged map."""
+    needed = _spread(around, beside, steps, steps["cost"], around.radius - 1)
     hexes, directions = np.nonzero(steps["cost"] != CLOSED)
-    reach[hexes, beside[hexes, directions]] = 1
+    needed[hexes, around.cell(hexes, beside[hexes, directions])] = 1
     if steps["road"].any():
-        by_road = _spread(beside, steps, np.where(steps["road"], steps["cost"], CLOSED), most + 1, width)
-        np.minimum(reach, by_road - 1, out=reach, where=(by_road > 1) & (by_road < FAR))
-    return reach
+        by_road = _spread(around, beside, steps, np.where(steps["road"], steps["cost"], CLOSED), around.radius)
+        np.minimum(needed, by_road - 1, out=needed, where=(by_road > 1) & (by_road < FAR))
+    return needed
 
 
-def packed(in_reach: np.ndarray, vectors: int) -> np.ndarray:
-    """[from, column] A mask as bits, without the empty vectors at either end."""
-    words = np.packbits(in_reach, axis=1, bitorder="little").view("<u4")
-    first, end = (words != 0).argmax(axis=1), words.shape[1] - (words != 0)[:, ::-1].argmax(axis=1)
-    kept = np.take_along_axis(words, np.minimum(first[:, None] + np.arange(vectors), words.shape[1] - 1), axis=1)
-    return np.column_stack([first * LANES, end * LANES, kept])
+def needed_at_worst(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """[from, cell] The points that take a unit there without the road bonus, or what only a first step may do."""
+    return _spread(around, beside, steps, np.where(steps["first_only"], CLOSED, steps["cost"]), around.radius - 1)
+
+
+def spans_of(around: Surroundings, in_reach: np.ndarray) -> np.ndarray:
+    """[from, span] The fewest vectors that hold the cells in reach. Where two overlap, a hex belongs to the later."""
+    width = around.grid.width
+    left, spans = np.where(in_reach, around.hexes(), width)[:, in_reach.any(axis=0)].astype(np.int64), []
+    while (left < width).any():
+        first, span = left.min(axis=1, keepdims=True), np.zeros(len(left), Span.dtype)
+        start = np.minimum(first, width - LANES)
+        # The last vector of the map can start no later, so no other may claim its hexes.
+        end = np.where(first < width - LANES, np.minimum(start + LANES, width - LANES), width)
+        span["start"], span["count"] = start[:, 0], first[:, 0] < width
+        span["bits"] = np.where(left < end, 1 << (left - start).clip(0, LANES), 0).sum(axis=1).astype(np.int32)
+        left[left < end] = width
+        spans.append(span)
+    table = np.stack(spans, axis=1)
+    table["count"] = table["count"].sum(axis=1, keepdims=True)
+    return table
+
+
+def distance_strips(grid: Grid, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """The grid's distances in one row, and [hex] where those from each hex start.
+
+    On a whole rectangle the hexes of a column share one strip, each a row further on, and the table fits in the cache.
+    """
+    hexes, last = np.arange(grid.count), grid.count - columns
+    if grid.count % columns or not np.array_equal(
+        grid.distance[columns:, columns : grid.count], grid.distance[:last, :last]
+    ):
+        return grid.distance.ravel(), (hexes * grid.width).astype(np.int32)
+    strips = np.hstack([grid.distance[last:, :last], grid.distance[:columns]])
+    return strips.ravel(), (hexes % columns * strips.shape[1] + last - hexes // columns * columns).astype(np.int32)
 
 
 def routes_of(grid: Grid, steps: np.ndarray, zones: np.ndarray, to_zones: np.ndarray) -> np.ndarray:

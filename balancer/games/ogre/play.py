@@ -18,7 +18,7 @@ from balancer.games.ogre.rules.turn import (
     recover,
     reinforce,
 )
-from balancer.games.ogre.state import Own, Stage, State, Tactic
+from balancer.games.ogre.state import NO_OWNER, Own, Stage, State, Tactic
 from balancer.kernel.compiler import compiled, entry
 from balancer.kernel.driver import Batch, play_games
 from balancer.kernel.forces import may_use
@@ -36,7 +36,7 @@ def set_up(state: State, tables: Tables) -> None:
 
 @compiled
 def _begin(state: State, tables: Tables, stage: int) -> None:
-    state.stage, state.field_owner = stage, 0
+    state.stage, state.outlook.owner = stage, NO_OWNER
     if state.logging:
         note(state, tables, Own.STAGE, NOBODY).kind = stage
 

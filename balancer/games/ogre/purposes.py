@@ -101,7 +101,7 @@ def across_of(ground: Ground, side: str) -> np.ndarray:
 def camps_of(builder: Builder, ground: Ground) -> dict[str, Any]:
     camps, depths = [], []
     for _, side, group in ground.spec.groups():
-        zone = np.flatnonzero(ground.places.mask(group.set_up or ["anywhere"]))
+        zone = np.flatnonzero(ground.places.mask(group.enter or group.set_up or ["anywhere"]))
         (from_enemy,) = distances_to(builder.grid, _starts(ground, ground.spec.enemy_of(side))[None])
         depths.append(np.maximum(from_enemy - from_enemy[zone].min(), 0))
         camps.append({

@@ -2,6 +2,7 @@
 
 from balancer.games.ogre.schema import MAX_MOVE, MAX_STRUCTURES, MAX_SYSTEMS, MAX_ZONE_LIMITS
 from balancer.games.ogre.weights import Weights
+from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import HEX_SLOTS, MAX_SIDE_UNITS, MAX_SITES, SIDES, UNIT_SLOTS
 from balancer.kernel.records import I8, I16, I32, I64, Array, Code, Flag, Record, array
 from balancer.kernel.state import OWN_EVENTS, Core, Entry, Piece, Seat
@@ -14,7 +15,7 @@ NO_STRUCTURE = MAX_STRUCTURES
 MAX_MARKS = 2 * MAX_SIDE_UNITS + 2 * MAX_STRUCTURES + 3 * MAX_SITES
 NO_MARK = MAX_MARKS
 MAX_GUNS = MAX_SIDE_UNITS * MAX_SYSTEMS
-FIELD_PARTS = 6
+NO_OWNER = 0
 ACROSS = 96
 """Positions across the map, padded to whole vectors."""
 
@@ -187,10 +188,56 @@ class Stance(Record):
     """The most attack strength that he has had."""
 
 
+class Outlook(Record):
+    """What the unit that is moving is after, and the weights that the features have for it."""
+
+    owner: I16
+    """The kind and size of counter for which the fields down to `risks` hold, or NO_OWNER."""
+    side: I8
+    terrain_class: I8
+    route_class: I8
+    leaving: Flag
+    shoots: Flag
+    guards: Flag
+    room: I16
+    """The most that may be in a hex already."""
+    plain_closing: I16
+    race_closing: I16
+    leash: I16
+    guard: I16
+    fragility: I16
+    cover: I16
+    axis: I16
+    lane_width: I16
+    far_lane: I16
+    """The weight of the lane while the goal is far off."""
+    inertia: I16
+    """The least whim for staying put, so that chance alone moves no sensible player."""
+    stacking: I16
+    hazard: I16
+    risks: Array[I16] = array(LANES)
+    """[odds in eighths] What the enemy's reply takes off the score."""
+
+    hex: I16
+    points: I16
+    goal: I16
+    ward: I16
+    """Rows of the routes."""
+    target: I16
+    sights: I16
+    """Within this range of the target, the distance to the goal is taken straight, as fire goes."""
+    standoff: I16
+    closing: I16
+    lane: I16
+    noise: I16
+    whim: I16
+
+
 class State(Core):
     units: Array[Unit] = array(UNIT_SLOTS)
     players: Array[Player] = array(SIDES)
     stances: Array[Stance] = array(SIDES)
+    outlook: Outlook
     stage: I8
     melee: Flag
     """An overrun is being fought."""
@@ -232,20 +279,15 @@ class State(Core):
     mark_q: Array[I16] = array(MAX_MARKS)
     mark_r: Array[I16] = array(MAX_MARKS)
     mark_pull: Array[I16] = array(MAX_MARKS)
-    close: Array[I16] = array(MAX_MARKS)
+    offered: Array[I64] = array(MAX_MARKS // LANES)
+    """A bit for each mark whose shot is already in `shots`, for the outlook's owner."""
+    spurned: Array[I64] = array(MAX_MARKS // LANES)
+    """A bit for each that he has found not worth an assault."""
     shot_hexes: Array[I16] = array(2 * MAX_MARKS)
     shot_ranges: Array[I16] = array(2 * MAX_MARKS)
     shot_worths: Array[I16] = array(2 * MAX_MARKS)
     party: Array[I16] = array(MAX_SIDE_UNITS)
     pressure: Array[I16] = array(ACROSS)
-    field_owner: I32
-    """The kind and size of counter for which `field` holds over the whole map, or 0."""
-    close_count: I16
-    has_shots: Flag
-    field: Array[I16] = array(HEX_SLOTS + 96)
-    """The part of each hex's score that does not depend on where the unit or its friends stand."""
-    field_parts: Array[I16] = array(FIELD_PARTS, HEX_SLOTS)
-    """The same by feature, kept only while explaining."""
     threat: Array[I16] = array(HEX_SLOTS + 96)
     shots: Array[I16] = array(HEX_SLOTS + 96)
     scores: Array[I16] = array(HEX_SLOTS + 96)

@@ -6,16 +6,24 @@ import numpy as np
 
 from balancer.games.common import Builder
 from balancer.games.ogre import purposes
-from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Building, Built, Ground
+from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Building, Built, Ground, as_bits
 from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Structure, Switches, Tables, Wave, Ways
-from balancer.games.ogre.paths import BITS, distances_to, packed, reach_of, routes_of, windows_of
+from balancer.games.ogre.paths import (
+    AT_BEST,
+    Span,
+    Surroundings,
+    distance_strips,
+    distances_to,
+    needed_at_best,
+    needed_at_worst,
+    routes_of,
+    spans_of,
+    windows_of,
+)
 from balancer.games.ogre.schema import CLASSES, MAX_SYSTEMS, SQUADS, Spec, Weapon
 from balancer.games.ogre.state import Fires, Hurts, Result
-from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import POINT
 from balancer.scenario.aims import aims_of
-from balancer.scenario.board import AXIAL_STEPS
 from balancer.scenario.scenario import Scenario
 
 RESULTS = {"NE": Result.NO_EFFECT, "D": Result.DISABLED, "X": Result.DESTROYED}
@@ -129,15 +137,27 @@ def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any
     }
 
 
-def _as_bits(directions: np.ndarray) -> np.ndarray:
-    return (directions @ (1 << np.arange(DIRECTIONS))).astype(np.int8)
-
-
 def _ways(ground: Ground) -> np.ndarray:
     steps = ground.steps.swapaxes(1, 2)
     ways = np.zeros(steps.shape[:2], Ways.dtype)
-    ways["onward"], ways["roads"] = _as_bits((steps["cost"] != CLOSED) & ~steps["stops"]), _as_bits(steps["road"])
+    ways["onward"], ways["roads"] = as_bits((steps["cost"] != CLOSED) & ~steps["stops"]), as_bits(steps["road"])
     return ways
+
+
+def _reach(ground: Ground, around: Surroundings, columns: set[int]) -> dict[str, Any]:
+    needed = np.zeros((len(CLASSES), 2, around.grid.count, around.cells), np.int8)
+    spans: dict[tuple[int, int], np.ndarray] = {}
+    for column in columns:
+        intact, cut = ground.steps[column]
+        needed[column] = needed_at_best(around, ground.beside, intact), needed_at_worst(around, ground.beside, cut)
+        spans |= {
+            (column, points): spans_of(around, needed[column, AT_BEST] <= points) for points in range(around.radius)
+        }
+    longest = max((table.shape[1] for table in spans.values()), default=1)
+    reach = np.zeros((len(CLASSES), around.radius, around.grid.count, longest), Span.dtype)
+    for key, table in spans.items():
+        reach[key][:, : table.shape[1]] = table
+    return {"needed": needed, "reach": reach, "spots": around.spots, "nearer": around.nearer(), "stride": around.radius}
 
 
 def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, Any]:
@@ -150,17 +170,15 @@ def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, 
     longest = max([0, *ranges, *(unit.range for unit in units)])
     fastest, bonus = max([0, *(max(unit.move, unit.second_move) for unit in units)]), int(ground.steps["road"].any())
     firsts, lengths = windows_of(grid, fastest + longest + 2)
-    vectors = lengths[fastest + bonus] // LANES
-    reach = np.zeros((len(CLASSES), fastest + 1, grid.count, BITS + vectors), np.uint32)
+    columns = {_route_class(ground, unit.terrain_class) for unit in units if unit.move or unit.second_move}
     routes = np.zeros((len(CLASSES), grid.count + len(exits), grid.width), np.int8)
-    for column in {_route_class(ground, unit.terrain_class) for unit in units if unit.move or unit.second_move}:
+    for column in columns:
         routes[column] = routes_of(grid, ground.steps[column, INTACT], exits, to_exits)
-        needed = reach_of(ground.beside, ground.steps[column, INTACT], fastest, grid.width)
-        for points in range(fastest + 1):
-            reach[column, points] = packed(needed <= points, vectors)
     sorts, steps = np.unique(ground.steps, return_inverse=True)
-    return {
-        "turns": np.pad(np.array(AXIAL_STEPS, np.int16).T, ((0, 0), (0, LANES - DIRECTIONS))).ravel(),
+    distances, distance_starts = distance_strips(grid, len(np.unique(ground.board.column)))
+    return _reach(ground, Surroundings(grid, fastest + 1), columns) | {
+        "distances": distances,
+        "distance_starts": distance_starts,
         "q": builder.row(grid.q, np.int16),
         "r": builder.row(grid.r, np.int16),
         "step_sorts": sorts,
@@ -168,10 +186,9 @@ def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, 
         "ways": _ways(ground),
         "beside": ground.beside.astype(np.int16),
         "entries": ground.entries,
-        "open": builder.row(ground.open, np.int8),
+        "open": builder.row(ground.entries["cost"] != CLOSED, np.int8),
         "rough": builder.row(ground.entries["stops"][:, CUT], np.int8),
         "road_bonus": bonus,
-        "reach": reach,
         "routes": routes,
         "to_way_out": to_exits,
         "window_firsts": firsts,
@@ -209,7 +226,7 @@ def prepare(scenario: Scenario) -> Tables:
         tread_roll=ground.by_hex([it.tread_roll for it in ground.chart]).astype(np.int8),
         wet=builder.row(ground.water & ~ground.bridged, np.int8),
         bridged=ground.bridged,
-        rails=_as_bits(ground.rails),
+        rails=as_bits(ground.rails),
         structures=structures,
         line=np.array([0, *ground.line], np.int16),
         along=along,

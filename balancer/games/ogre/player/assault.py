@@ -1,12 +1,13 @@
 """Weighs entering an enemy's hex against the best ordinary move, and does it."""
 
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.player.marks import own_worth, review_near, tread_worth, worth_of
-from balancer.games.ogre.player.outlook import MOST_PART
+from balancer.games.ogre.paths import AT_BEST
+from balancer.games.ogre.player.marks import mark_distances, own_worth, review_near, tread_worth, worth_of
 from balancer.games.ogre.player.overrunning import defenders_of, fight, no_band, overrun_gain, with_unit
-from balancer.games.ogre.player.scoring import ILLEGAL, Move, best_score_near
+from balancer.games.ogre.player.scoring import ILLEGAL, best_score_near
+from balancer.games.ogre.player.shots import MOST_PART
 from balancer.games.ogre.rules.board import bulk_of, distance, fits, lift, put, speed_at
-from balancer.games.ogre.rules.movement import Manner, find_path, in_reach, points_left, walk
+from balancer.games.ogre.rules.movement import Manner, find_path, in_reach, points_left, points_needed, walk
 from balancer.games.ogre.rules.ramming import (
     collide,
     has_antipersonnel,
@@ -15,10 +16,11 @@ from balancer.games.ogre.rules.ramming import (
     ram_cost,
     victim_in,
 )
-from balancer.games.ogre.state import Aim, Stage, State, Tactic, Unit
-from balancer.kernel.compiler import compiled
+from balancer.games.ogre.state import NO_OWNER, Stage, State, Tactic, Unit
+from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, chance
 from balancer.kernel.forces import enemy_of, may_use
+from balancer.kernel.lanes import LANES, lane_numbers, lowest_bit
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.log import note_option
 from balancer.kernel.state import ALWAYS, Fate
@@ -111,7 +113,7 @@ def _gain_of(state: State, tables: Tables, index: int, hex: int) -> tuple[int, b
     weight = state.players[unit.side].weights.assault
     if tables.rules.overruns:
         gain, together = _overrun_gain(state, tables, index, hex)
-        forgone = state.shots[hex] * state.has_shots if gain > 0 and not tables.kinds[unit.kind].is_ogre else 0
+        forgone = state.shots[hex] if gain > 0 and not tables.kinds[unit.kind].is_ogre else 0
     else:
         victim = state.units[victim_in(state, tables, enemy_of(unit.side), hex)]
         gain, together, forgone = _ram_gain(state, tables, unit, victim), False, 0
@@ -120,39 +122,56 @@ def _gain_of(state: State, tables: Tables, index: int, hex: int) -> tuple[int, b
 
 
 @compiled
-def _points_after(tables: Tables, unit: Unit, move: Move, hex: int) -> int:
+def _points_after(state: State, tables: Tables, unit: Unit, hex: int) -> int:
     """What a unit may have left once it has entered a hex, or paid to stay in it."""
-    spent = max(distance(tables, hex, unit.hex), 1)
-    while spent < move.points and not in_reach(tables, unit, hex, spent):
-        spent += 1
-    return max(move.points - spent, 0)
+    spent = max(distance(tables, hex, unit.hex), points_needed(tables, unit, hex, AT_BEST), 1)
+    return max(state.outlook.points - spent, 0)
+
+
+@inlined
+def _within_charge(state: State, tables: Tables, unit: Unit, start: int) -> int:
+    """A bit for each mark that is an enemy near enough to assault, unless a like unit has found it not worth it."""
+    near = mark_distances(state, tables, start, unit.hex) <= state.outlook.points + tables.road_bonus
+    is_unit = lane_numbers() + start < state.roster_size[enemy_of(unit.side)]
+    return near & is_unit & ~state.spurned[start // LANES]
+
+
+@inlined
+def _score_assault(state: State, tables: Tables, index: int, number: int) -> tuple[int, bool]:
+    """The score of assaulting a mark, counting the best hex to go on to, or ILLEGAL; and whether others join."""
+    unit, mark = state.units[index], state.marks[number]
+    hex = mark.hex
+    is_open = (points_needed(tables, unit, hex, AT_BEST) <= state.outlook.points) & fits(state, tables, unit, hex)
+    if not (is_open and _may_assault(state, tables, unit, hex)):
+        return ILLEGAL, False
+    if state.players[unit.side].random:
+        stream = state.choices[unit.side]
+        gain, onward, together = 0, below(stream, state.outlook.whim), chance(stream, ALWAYS // 2)
+    else:
+        gain, together = _gain_of(state, tables, index, hex)
+        if gain == NOT_WORTH_IT:
+            # Infantry may find it worth while from another hex, with others to join them.
+            state.spurned[number // LANES] |= (not tables.kinds[unit.kind].is_infantry) << (number & LANES - 1)
+            return ILLEGAL, False
+        onward = best_score_near(state, tables, hex, _points_after(state, tables, unit, hex))
+    if state.explaining and onward > ILLEGAL:
+        parts = note_option(state, tables, index, hex, mark.index, gain + onward)
+        parts.assault, parts.closing = gain, onward
+    return gain + onward, together
 
 
 @compiled
-def best_assault(state: State, tables: Tables, index: int, move: Move, to_beat: int) -> tuple[int, bool]:
-    """An enemy's hex that beats this score, counting the best hex to go on to, or NOWHERE; and whether others join."""
+def best_assault(state: State, tables: Tables, index: int, to_beat: int) -> tuple[int, bool]:
+    """An enemy's hex whose assault beats this score, or NOWHERE; and whether others join."""
     unit = state.units[index]
     best, joint = NOWHERE, False
-    for position in range(state.close_count):
-        mark = state.marks[state.close[position]]
-        hex = mark.hex
-        if mark.aim != Aim.UNIT or not in_reach(tables, unit, hex, move.points) or not fits(state, tables, unit, hex):
-            continue
-        if not _may_assault(state, tables, unit, hex):
-            continue
-        if state.players[unit.side].random:
-            stream = state.choices[unit.side]
-            gain, onward, together = 0, below(stream, move.whim), chance(stream, ALWAYS // 2)
-        else:
-            gain, together = _gain_of(state, tables, index, hex)
-            if gain == NOT_WORTH_IT:
-                continue
-            onward = best_score_near(state, tables, move, hex, _points_after(tables, unit, move, hex))
-        if state.explaining and onward > ILLEGAL:
-            parts = note_option(state, tables, index, hex, mark.index, gain + onward)
-            parts.assault, parts.closing = gain, onward
-        if gain + onward > to_beat and find_path(state, tables, unit, hex, Manner.ASSAULT):
-            best, joint, to_beat = hex, together, gain + onward
+    for start in range(0, state.roster_size[enemy_of(unit.side)], LANES):
+        marks = _within_charge(state, tables, unit, start)
+        while marks:
+            number, marks = start + lowest_bit(marks), marks & marks - 1
+            score, together = _score_assault(state, tables, index, number)
+            if score > to_beat and find_path(state, tables, unit, state.marks[number].hex, Manner.ASSAULT):
+                best, joint, to_beat = state.marks[number].hex, together, score
     return best, joint
 
 
@@ -175,7 +194,7 @@ def assault(state: State, tables: Tables, index: int, hex: int, together: bool) 
     for position in range(party):
         lift(state, tables, state.party[position])
         _charge(state, tables, state.party[position], hex)
-    state.field_owner = 0
+    state.outlook.owner = NO_OWNER
     if tables.rules.overruns:
         fight(state, tables, hex)
     else:

@@ -1,16 +1,29 @@
 """Where a player sets up his units, and where he brings them onto the map."""
 
+from balancer.games.ogre.ground import INTACT
 from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
-from balancer.games.ogre.player.marks import ambush_of, hex_distances
-from balancer.games.ogre.player.scoring import ILLEGAL, absolute, best_hex
+from balancer.games.ogre.player.marks import ambush_of
+from balancer.games.ogre.player.scoring import ILLEGAL, absolute, keep_best
 from balancer.games.ogre.player.stance import ARTILLERY_RANGE, survey_threats
-from balancer.games.ogre.rules.board import bulk_of, distance, enrol, put
-from balancer.games.ogre.rules.movement import enter, may_enter, split
+from balancer.games.ogre.rules.board import enrol, hex_distances, put
+from balancer.games.ogre.rules.movement import enter, free_places, may_enter, split
 from balancer.games.ogre.state import ACROSS, State, Unit
 from balancer.kernel.compiler import compiled
 from balancer.kernel.dice import below
 from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of, zone_hex, zone_size
-from balancer.kernel.lanes import ALL_LANES, LANES, capped_sum, greater, high_product, lane_numbers, load, store, where
+from balancer.kernel.lanes import (
+    ALL_LANES,
+    LANES,
+    capped_sum,
+    greater,
+    high_product,
+    lane_numbers,
+    load,
+    splat,
+    store,
+    top_of,
+    where,
+)
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOWHERE, SIDES
 from balancer.kernel.state import ALWAYS, Fate
 from balancer.kernel.victory import place_site
@@ -75,8 +88,9 @@ def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
     side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].terrain_class
     weights, care = state.players[side].weights, int(not state.players[side].random)
     depth, across = _depth_wanted(state, tables, unit), _across_wanted(state, tables, unit, turn)
-    noise, room = below(state.setting_up[side], NOISE_OFFSETS), tables.rules.room - bulk_of(tables, unit)
+    noise = below(state.setting_up[side], NOISE_OFFSETS)
     charge = _charge_of(state, tables, unit)
+    best, places = splat(ILLEGAL), splat(camp.first)
     for start in range(camp.first, camp.end, LANES):
         crowd = load(state.load[side], start)
         behind = load(tables.depth[unit.group], start)
@@ -86,10 +100,9 @@ def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
             off = hex_distances(tables, start, charge) * ESCORT_PER_HEX + behind * ESCORT_PER_DEPTH
         score = load(tables.shelter[column], start) * weights.cover - off - crowd * weights.stacking
         score = score * care + high_product(load(tables.noise, noise + start), 2 * (VARIETY if care else BY_CHANCE))
-        ground = load(tables.zones[tables.groups[unit.group].zone], start) & load(tables.open[column], start)
-        legal = (ground != 0) & (crowd <= room) & _within_limits(state, tables, unit, start)
-        store(state.scores, start, where(legal, score, ILLEGAL))
-    hex, _ = best_hex(state, side, camp.first, camp.end)
+        legal = free_places(state, tables, unit, start) & _within_limits(state, tables, unit, start)
+        best, places = keep_best(best, places, where(legal, score, ILLEGAL), start)
+    hex, _ = top_of(best, places)
     return hex
 
 
@@ -137,7 +150,7 @@ def _place_sites(state: State, tables: Tables) -> None:
     for site in range(len(tables.objectives)):
         hex = NOWHERE
         for _ in range(SITE_TRIES):
-            if hex == NOWHERE or not tables.open[0, hex]:
+            if hex == NOWHERE or not tables.open[0, INTACT, hex]:
                 hex = random_hex(tables, tables.objectives[site].zone, state.dice)
         place_site(state, tables, site, hex)
 
@@ -201,19 +214,21 @@ def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
 
 @compiled
 def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) -> int:
-    side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].terrain_class
-    weights, care = state.players[side].weights, int(not state.players[side].random)
+    side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].terrain_class
+    weights, is_random = state.players[side].weights, state.players[side].random
     across, noise = _across_wanted(state, tables, unit, turn), below(state.setting_up[side], NOISE_OFFSETS)
     from_gate = abs(across - tables.across[side, gate])
-    best, best_cost = NOWHERE, 1 << 62
-    for position in range(zone_size(tables, zone)):
-        hex = zone_hex(tables, zone, position)
-        cost = PER_HEX * (abs(tables.across[side, hex] - across) + max(distance(tables, gate, hex) - from_gate, 0))
-        cost += weights.hazard * tables.sure_peril[column, hex] + weights.stacking * state.load[side, hex]
-        cost = cost if care else tables.noise[noise + position]
-        if cost < best_cost and may_enter(state, tables, unit, hex):
-            best, best_cost = hex, cost
-    return best
+    best, places = splat(ILLEGAL), splat(NOWHERE)
+    for start in range(camp.first, camp.end, LANES):
+        off = absolute(load(tables.across[side], start) - across)
+        cost = (off + greater(hex_distances(tables, start, gate) - from_gate, 0)) * PER_HEX
+        cost += (
+            load(tables.sure_peril[column], start) * weights.hazard + load(state.load[side], start) * weights.stacking
+        )
+        scores = load(tables.noise, noise + start) if is_random else 0 - cost
+        best, places = keep_best(best, places, where(free_places(state, tables, unit, start), scores, ILLEGAL), start)
+    hex, _ = top_of(best, places)
+    return hex
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.marks import expected, mark_distances, may_launch, review, review_near
-from balancer.games.ogre.player.outlook import CERTAIN
+from balancer.games.ogre.player.shots import CERTAIN
 from balancer.games.ogre.rules.board import distance
 from balancer.games.ogre.rules.combat import (
     attack_structure,

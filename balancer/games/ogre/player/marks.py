@@ -16,7 +16,7 @@ from balancer.games.ogre.rules.train import TOP_MARKER, leading_counter
 from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Tactic, Unit, Weights
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
-from balancer.kernel.lanes import LANES, Lanes, bit_count, load, lowest_bit, store
+from balancer.kernel.lanes import LANES, Lanes, bit_count, load, lowest_bit, quotient, store
 from balancer.kernel.limits import NOBODY, NOWHERE, POINT
 from balancer.kernel.state import Fate
 
@@ -41,13 +41,8 @@ PULL_PER_HEX_LATE = 2 * PULL_PER_HEX
 
 
 @inlined
-def hex_distances(tables: Tables, start: int, hex: int) -> Lanes:
-    return apart(load(tables.q, start) - tables.q[hex], load(tables.r, start) - tables.r[hex])
-
-
-@inlined
 def mark_distances(state: State, tables: Tables, start: int, hex: int) -> Lanes:
-    return apart(load(state.mark_q, start) - tables.grid.q[hex], load(state.mark_r, start) - tables.grid.r[hex])
+    return apart(load(state.mark_q, start) - tables.q[hex], load(state.mark_r, start) - tables.r[hex])
 
 
 @inlined
@@ -135,7 +130,7 @@ def _appraise_unit(state: State, tables: Tables, side: int, mark: Mark) -> int:
     if kind.is_ogre:
         _appraise_ogre(state, tables, side, mark, unit)
         return whole
-    disabling = 0 if kind.is_train else each * weights.disable // 100
+    disabling = 0 if kind.is_train else quotient(each * weights.disable, 100)
     kill, hurt = whole, each if kind.is_infantry else disabling
     if state.melee:
         kill, hurt = each, each * (not kind.is_train)
@@ -151,7 +146,7 @@ def _new_mark(state: State, tables: Tables, number: int, aim: int, index: int, h
     mark = state.marks[number]
     mark.aim, mark.index, mark.hex, mark.hopeless, mark.on_the_spot = aim, index, hex, 0, False
     mark.ahead = NOWHERE
-    state.mark_q[number], state.mark_r[number] = tables.grid.q[hex], tables.grid.r[hex]
+    state.mark_q[number], state.mark_r[number] = tables.q[hex], tables.r[hex]
     return mark
 
 
@@ -185,7 +180,7 @@ def _mark_structures(state: State, tables: Tables, centre: int) -> None:
         number = tables.targets[position]
         structure = tables.structures[number]
         ahead = structure.along - state.units[leader].along if leader != NOBODY and purpose.line_stake else 0
-        worth = structure.points[side] * weights.demolition // POINT
+        worth = quotient(structure.points[side] * weights.demolition, POINT)
         if ahead > 0 and state.last_cut <= state.units[leader].along:
             worth += staked(weights, purpose.line_stake)
         for end in range(0 if state.ruined[number] or worth == 0 else 1 + (structure.other != structure.hex)):

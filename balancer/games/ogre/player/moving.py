@@ -1,21 +1,22 @@
 """One unit's move."""
 
 from balancer.games.ogre.layout import Tables
+from balancer.games.ogre.paths import AT_WORST
 from balancer.games.ogre.player.assault import assault, best_assault
-from balancer.games.ogre.player.outlook import is_leaving, way_out_for
-from balancer.games.ogre.player.scoring import (
-    ILLEGAL,
-    Choice,
-    Move,
-    best_hex,
-    explain_hexes,
-    is_way_clear,
-    move_of,
-    prepare_field,
-    score_hexes,
-)
+from balancer.games.ogre.player.outlook import plan_move, take_outlook, way_out_for
+from balancer.games.ogre.player.scoring import ILLEGAL, Choice, best_hex, explain_hexes, is_way_clear, score_hexes
 from balancer.games.ogre.rules.board import EVERY_DIRECTION, distance, first_in_hex, lift, next_in_hex, put
-from balancer.games.ogre.rules.movement import Manner, find_path, hop, merge, points_left, split, walk, walk_off
+from balancer.games.ogre.rules.movement import (
+    Manner,
+    find_path,
+    hop,
+    merge,
+    points_left,
+    points_needed,
+    split,
+    walk,
+    walk_off,
+)
 from balancer.games.ogre.schema import SQUADS
 from balancer.games.ogre.state import Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
@@ -46,7 +47,7 @@ def _leaves(state: State, tables: Tables, index: int, points: int) -> bool:
     if state.players[unit.side].random:
         wishes, way_out = chance(state.choices[unit.side], RANDOM_EXIT), 2 * unit.side
     else:
-        wishes, way_out = is_leaving(state, tables, unit), way_out_for(tables, unit)
+        wishes, way_out = state.outlook.leaving, way_out_for(tables, unit)
     return (
         wishes
         and tables.to_way_out[way_out, unit.hex] < points
@@ -55,13 +56,13 @@ def _leaves(state: State, tables: Tables, index: int, points: int) -> bool:
 
 
 @compiled
-def _best_open_hex(state: State, tables: Tables, unit: Unit, move: Move, hex: int, score: int) -> tuple[int, int]:
+def _best_open_hex(state: State, tables: Tables, unit: Unit, hex: int, score: int) -> tuple[int, int]:
     """From the best hex, on to the best one that a path really leads to, and its score. The path is left found."""
     column = tables.kinds[unit.kind].terrain_class
     repriced, searches = NOWHERE, state.searches
     while score > state.scores[unit.hex]:
         has_safe_way = state.cut[hex] != EVERY_DIRECTION and tables.peril[column, hex] > tables.sure_peril[column, hex]
-        unpriced = tables.peril[column, hex] * move.hazard * has_safe_way
+        unpriced = tables.peril[column, hex] * state.outlook.hazard * has_safe_way
         if has_safe_way and hex != repriced and find_path(state, tables, unit, hex, Manner.SAFE):
             return hex, score
         if hex == repriced and state.searches == searches:
@@ -72,21 +73,24 @@ def _best_open_hex(state: State, tables: Tables, unit: Unit, move: Move, hex: in
             return hex, score
         else:
             state.scores[hex], repriced, searches = max(score - unpriced, ILLEGAL), hex, state.searches
-        hex, score = best_hex(state, unit.side, move.first, move.end)
+        hex, score = best_hex(state, tables)
     state.path_length = 0
     return unit.hex, state.scores[unit.hex]
 
 
 @inlined
-def _needs_search(state: State, tables: Tables, unit: Unit, move: Move, choice: Choice) -> bool:
+def _needs_search(state: State, tables: Tables, unit: Unit, choice: Choice) -> bool:
     """Whether the table of reach may be wrong about the way to the best hex."""
     is_rough = tables.rough[tables.kinds[unit.kind].terrain_class, choice.hex] != 0
-    if (unit.spent > 0) | is_rough | (choice.score == ILLEGAL):
+    is_hemmed_in = (choice.score == ILLEGAL) | (state.present[enemy_of(unit.side), unit.hex] > 0)
+    has_begun, points = unit.spent > 0, state.outlook.points
+    if not (is_rough | is_hemmed_in | has_begun | choice.meets_enemy | choice.meets_cut):
+        return False
+    at_worst = points_needed(tables, unit, choice.hex, AT_WORST)
+    needs_help = at_worst > points
+    if is_rough | is_hemmed_in | (has_begun & needs_help):
         return True
-    is_shared = state.present[enemy_of(unit.side), unit.hex] > 0
-    return (choice.meets_enemy | choice.meets_cut) and (
-        is_shared or not is_way_clear(state, tables, unit, move, choice.hex)
-    )
+    return not is_way_clear(state, tables, choice.hex, min(at_worst, points + tables.road_bonus), needs_help)
 
 
 @inlined
@@ -97,17 +101,17 @@ def _may_gain_by_assault(state: State, tables: Tables, unit: Unit) -> bool:
 
 
 @inlined
-def _make_move(state: State, tables: Tables, index: int, move: Move, choice: Choice) -> bool:
+def _make_move(state: State, tables: Tables, index: int, choice: Choice) -> bool:
     """Move a lifted unit and put it down. Returns whether it made an assault, and so may go on."""
     unit = state.units[index]
-    hex, score, searched = choice.hex, choice.score, _needs_search(state, tables, unit, move, choice)
+    hex, score, searched = choice.hex, choice.score, _needs_search(state, tables, unit, choice)
     if searched:
-        hex, score = _best_open_hex(state, tables, unit, move, hex, score)
+        hex, score = _best_open_hex(state, tables, unit, hex, score)
     if state.explaining:
-        explain_hexes(state, tables, index, move)
+        explain_hexes(state, tables, index)
     if choice.meets_enemy and _may_gain_by_assault(state, tables, unit):
         searches = state.searches
-        spot, together = best_assault(state, tables, index, move, score)
+        spot, together = best_assault(state, tables, index, score)
         if spot != NOWHERE:
             assault(state, tables, index, spot, together)
             return True
@@ -155,13 +159,15 @@ def move_unit(state: State, tables: Tables, index: int) -> None:
     if unit.members > 1:
         _open_ranks(state, tables, index)
     points, chose = points_left(state, tables, unit), False
-    while points > 0 and unit.fate == Fate.IN_PLAY and not _leaves(state, tables, index, points):
+    while points > 0 and unit.fate == Fate.IN_PLAY:
+        take_outlook(state, tables, unit)
+        if _leaves(state, tables, index, points):
+            break
         lift(state, tables, index)
-        move = move_of(state, tables, unit, points)
-        prepare_field(state, tables, unit, move)
-        choice = score_hexes(state, tables, unit, move)
+        plan_move(state, tables, unit, points)
+        choice = score_hexes(state, tables)
         chose |= choice.options > 1
-        if not _make_move(state, tables, index, move, choice):
+        if not _make_move(state, tables, index, choice):
             break
         points = points_left(state, tables, unit)
     state.decisions += chose

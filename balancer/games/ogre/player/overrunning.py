@@ -29,7 +29,7 @@ from balancer.games.ogre.state import Column, Fires, Result, State, Tactic, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import chance
 from balancer.kernel.forces import enemy_of, may_use
-from balancer.kernel.lanes import LANES
+from balancer.kernel.lanes import LANES, quotient
 from balancer.kernel.limits import NOBODY, SIDES
 from balancer.kernel.state import ALWAYS
 
@@ -97,8 +97,8 @@ def _kills_each(tables: Tables, band: Band, enemy: Band) -> int:
         return 0
     hits = ALWAYS * (6 - tables.faces[Result.NO_EFFECT, max(column, Column.ONE_TO_ONE)])
     if column >= Column.ONE_TO_ONE:
-        return hits * band.guns // (6 * band.bodies)
-    return hits * band.strength * enemy.bodies // (6 * HALVES * enemy.defence * band.bodies)
+        return quotient(hits * band.guns, 6 * band.bodies)
+    return quotient(hits * band.strength * enemy.bodies, 6 * HALVES * enemy.defence * band.bodies)
 
 
 @compiled
@@ -109,7 +109,7 @@ def overrun_gain(tables: Tables, attackers: Band, defenders: Band) -> tuple[int,
     for _ in range(ROUNDS_FORESEEN):
         attacking = max(attacking - (defending * replies >> 8), 0)
         defending = max(defending - (attacking * blows >> 8), 0)
-    left, beaten = attacking // attackers.bodies, ALWAYS - defending // defenders.bodies
+    left, beaten = quotient(attacking, attackers.bodies), ALWAYS - quotient(defending, defenders.bodies)
     return beaten * defenders.worth - (ALWAYS - left) * attackers.worth >> 8, left * beaten >> 8
 
 

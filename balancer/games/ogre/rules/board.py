@@ -1,5 +1,7 @@
 """Who stands where, and in what condition."""
 
+from typing import Any
+
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.state import Fires, State, Unit
 from balancer.kernel.compiler import compiled, inlined
@@ -22,6 +24,18 @@ def distance(tables: Tables, hex: int, other: int) -> int:
     """Worked out afresh, which is quicker than fetching it from the grid's large table."""
     across, down = tables.q[hex] - tables.q[other], tables.r[hex] - tables.r[other]
     return abs(across) + abs(down) + abs(across + down) >> 1
+
+
+@inlined
+def hex_distances(tables: Tables, start: int, hex: int) -> Lanes:
+    return load(tables.distances, tables.distance_starts[hex] + start)
+
+
+@inlined
+def window_of(tables: Tables, hex: int, radius: int) -> Any:
+    """The starts of the whole vectors that hold every hex within a radius."""
+    first = tables.window_firsts[radius, hex]
+    return range(first, first + tables.window_lengths[radius], LANES)
 
 
 @inlined

@@ -2,14 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
 from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Hazard, Step
 from balancer.games.ogre.layout import Tables, Ways
-from balancer.games.ogre.paths import BITS, END, FIRST
+from balancer.games.ogre.paths import AT_BEST
 from balancer.games.ogre.rules.board import (
-    EVERY_DIRECTION,
-    apart,
+    bulk_of,
     distance,
     enrol,
     equip,
@@ -23,7 +20,7 @@ from balancer.games.ogre.state import Own, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import die
 from balancer.kernel.forces import enemy_of, leave, place, transfer
-from balancer.kernel.lanes import LANES, load, lowest_bit
+from balancer.kernel.lanes import load, lowest_bit, where
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note
 from balancer.kernel.records import Code
@@ -50,13 +47,21 @@ def points_left(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
+def _cell_of(tables: Tables, origin: int, hex: int) -> int:
+    """For hexes no more than a stride apart."""
+    return tables.spots[hex] - tables.spots[origin] + (len(tables.nearer) >> 1)
+
+
+@inlined
+def points_needed(tables: Tables, unit: Unit, hex: int, case: int) -> int:
+    """To move to a hex no more than a stride away, on an empty map, AT_BEST or AT_WORST."""
+    return tables.needed[tables.kinds[unit.kind].route_class, case, unit.hex, _cell_of(tables, unit.hex, hex)]
+
+
+@inlined
 def in_reach(tables: Tables, unit: Unit, hex: int, points: int) -> bool:
     """Whether a fresh move with these points could end there, on an empty and undamaged map."""
-    row = tables.reach[tables.kinds[unit.kind].route_class, points, unit.hex]
-    offset = hex - np.int64(row[FIRST])
-    if offset < 0 or hex >= row[END]:
-        return False
-    return bool(np.int64(row[BITS + offset // LANES]) >> (offset & LANES - 1) & 1)
+    return distance(tables, unit.hex, hex) <= tables.stride and points_needed(tables, unit, hex, AT_BEST) <= points
 
 
 @inlined
@@ -74,12 +79,12 @@ def _bars_the_way(state: State, tables: Tables, unit: Unit, hex: int) -> bool:
 
 
 @inlined
-def _worth_trying(tables: Tables, ways: Ways, cut: int, to_goal: tuple[int, int], left: int, on_road: bool) -> int:
-    """A bit for each step out of a hex that reaches the goal, or may lead on with the goal still in reach."""
-    further = apart(to_goal[0] - load(tables.turns, 0), to_goal[1] - load(tables.turns, LANES))
+def _worth_trying(tables: Tables, ways: Ways, cut: int, cell: int, left: int, on_road: bool) -> int:
+    """A bit for each step out of a cell that reaches the goal, or may lead on with the goal still in reach."""
+    nearer = tables.nearer[cell]
     onward = ways.onward[INTACT] & ~cut | ways.onward[CUT] & cut
     roads = ways.roads[INTACT] & ~cut | ways.roads[CUT] & cut
-    return ((further < left) | (further < left + on_road) & roads) & (onward | (further == 0)) & EVERY_DIRECTION
+    return (nearer[max(left, 0)] | nearer[max(left + on_road, 0)] & roads) & (onward | nearer[1])
 
 
 @inlined
@@ -93,12 +98,10 @@ def _search(state: State, tables: Tables, unit: Unit, goal: int, budget: int, ma
         state.present[enemy_of(unit.side)],
         state.searches,
     )
-    ways, steps, q, r = tables.ways[column], tables.steps[column], tables.q[goal], tables.r[goal]
+    ways, steps = tables.ways[column], tables.steps[column]
     avoids_stops, is_fresh = manner == Manner.SAFE or manner == Manner.LEAVING, unit.spent == 0
     depth, here, left, on_road = 0, int(unit.hex), budget, unit.on_road and manner <= Manner.SAFE
-    untried = _worth_trying(
-        tables, ways[here], state.cut[here], (q - tables.q[here], r - tables.r[here]), left, on_road
-    )
+    untried = _worth_trying(tables, ways[here], state.cut[here], _cell_of(tables, goal, here), left, on_road)
     while untried or depth:
         if untried == 0:
             depth -= 1
@@ -120,8 +123,7 @@ def _search(state: State, tables: Tables, unit: Unit, goal: int, budget: int, ma
             state.seen[hex] = key
             waypoint.hex, waypoint.left, waypoint.on_road, waypoint.untried = here, left, on_road, untried
             depth, here, left, on_road = depth + 1, hex, spare, keeps_road
-            to_goal = (q - tables.q[hex], r - tables.r[hex])
-            untried = _worth_trying(tables, ways[hex], state.cut[hex], to_goal, left, on_road)
+            untried = _worth_trying(tables, ways[hex], state.cut[hex], _cell_of(tables, goal, hex), left, on_road)
     return False
 
 
@@ -135,11 +137,10 @@ def find_path(state: State, tables: Tables, unit: Unit, goal: int, manner: int) 
     most = points_left(state, tables, unit) - (manner == Manner.LEAVING)
     if goal == unit.hex:
         return most >= 0
-    is_held = state.present[enemy_of(unit.side), goal] > 0
-    if is_held and manner != Manner.ASSAULT and _bars_the_way(state, tables, unit, goal):
+    is_held, least = state.present[enemy_of(unit.side), goal] > 0, distance(tables, goal, unit.hex) - tables.road_bonus
+    if least > most or (is_held and manner != Manner.ASSAULT and _bars_the_way(state, tables, unit, goal)):
         return False
-    least = distance(tables, goal, unit.hex) - tables.road_bonus if state.logging or manner == Manner.ASSAULT else most
-    for budget in range(max(least, 1), most + 1):
+    for budget in range(max(least if state.logging or manner == Manner.ASSAULT else most, 1), most + 1):
         if _search(state, tables, unit, goal, budget, manner):
             return True
     return False
@@ -185,6 +186,16 @@ def walk_off(state: State, tables: Tables, index: int) -> None:
 @inlined
 def _entry(state: State, tables: Tables, unit: Unit, hex: int) -> Step:
     return tables.entries[tables.kinds[unit.kind].terrain_class, int(state.cut[hex] != 0), hex]
+
+
+@inlined
+def free_places(state: State, tables: Tables, unit: Unit, start: int) -> int:
+    """A bit for each of a vector of hexes that is in a waiting unit's zone and can take it."""
+    open = tables.open[tables.kinds[unit.kind].terrain_class]
+    ground = where(load(state.cut, start) == 0, load(open[INTACT], start), load(open[CUT], start))
+    ground &= load(tables.zones[tables.groups[unit.group].zone], start)
+    has_room = load(state.load[unit.side], start) <= tables.rules.room - bulk_of(tables, unit)
+    return (ground != 0) & has_room & (load(state.present[enemy_of(unit.side)], start) == 0)
 
 
 @inlined
