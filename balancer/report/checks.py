@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from balancer.report.studies import signed, signed_span, typed
-from balancer.report.text import listing, table, wrapped
+from balancer.report.text import listing, markdown_text, table, wrapped
 from balancer.simulate.equivalence import CHANGED, UNDECIDED, Shift
 from balancer.simulate.verdict import percent
 from balancer.studies.checking import Check
@@ -74,9 +74,8 @@ def check_text(check: Check) -> str:
 
 
 def _escaped(text: str) -> str:
-    """A user's names stay text: no markup, link, mention or reference is made of them."""
-    plain = re.sub(r"[\\`*_\[\]<>|~&$!]", r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"[@#]|:(?=\S)|(?<=www)\.", "\\g<0>\N{ZERO WIDTH SPACE}", plain)
+    """In a pull request, a user's names must not become links, mentions or references either."""
+    return re.sub(r"[@#]|:(?=\S)|(?<=www)\.", "\\g<0>\N{ZERO WIDTH SPACE}", markdown_text(text))
 
 
 def check_markdown(check: Check) -> str:

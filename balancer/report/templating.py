@@ -2,25 +2,19 @@
 
 import base64
 import functools
-import re
 from typing import Any
 
 import jinja2
 
 from balancer.report.canvas import SIDE_COLOURS
 from balancer.report.files import SIGNATURE
+from balancer.report.text import markdown_text
 
 MEDIA_TYPES = {".png": "image/png", ".svg": "image/svg+xml"}
 
 
 def data_address(content: bytes, suffix: str) -> str:
     return f"data:{MEDIA_TYPES[suffix]};base64,{base64.b64encode(content).decode()}"
-
-
-def markdown_text(text: object) -> str:
-    """On one line, with nothing that a git host would take for markup or mathematics."""
-    line = re.sub(r"[\\`*_\[\]<>|$~&#@]|^[-+=]", r"\\\g<0>", " ".join(str(text).split()))
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", line)
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Small pieces of plain text that several outputs share."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -21,6 +22,12 @@ def table(rows: Sequence[Sequence[str]], right: Iterable[int] = (), indent: str 
         (indent + "  ".join((c.rjust if i in right else c.ljust)(widths[i]) for i, c in enumerate(row))).rstrip()
         for row in rows
     )
+
+
+def markdown_text(text: object) -> str:
+    """On one line, with nothing that a git host would take for markup or mathematics."""
+    line = re.sub(r"[\\`*_\[\]<>|$~&#@]|^[-+=]", r"\\\g<0>", " ".join(str(text).split()))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", line)
 
 
 def listing(items: Iterable[str], word: str = "and") -> str:
