@@ -204,8 +204,7 @@ def _score_words(results: Results, side: str) -> str:
 
 
 def _hollow(results: Results) -> str:
-    """Undecided games count ½ for each side, so they can pass for balance."""
-    if results.verdict.word not in ("stalls", "drawish"):
+    if not results.verdict.is_hollow:
         return ""
     undecided = percent((results.draws + results.unfinished) / results.count)
     return f" But that is not balance: {undecided} of games are drawn or unfinished. Change the victory conditions."

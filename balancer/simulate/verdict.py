@@ -18,6 +18,11 @@ class Verdict:
     """balanced, favours SIDE, undecided, stalls or drawish."""
     sentence: str
 
+    @property
+    def is_hollow(self) -> bool:
+        """Undecided games count ½ for each side, so they can pass for balance."""
+        return self.word in ("stalls", "drawish")
+
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"

@@ -71,7 +71,7 @@ class Solution(Study):
 
     @property
     def solved(self) -> bool:
-        return self.needs_no_change or self.best is not None
+        return self.best is not None or (self.needs_no_change and not self.before.verdict.is_hollow)
 
     @property
     def sentence(self) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 import balancer
 from balancer import InputError
+from balancer.studies.authoring import write_variant
 from balancer.studies.levers import usual_levers
 
 REGULAR = {"skill": "regular", "jobs": 1}
@@ -58,6 +59,7 @@ def test_an_even_score_from_undecided_games_is_no_fix(folder, change):
 def test_a_scenario_of_draws_is_not_passed_off_as_balanced(folder):
     drawn = balancer.solve(balancer.load("skirmish.toml", {"turns": 1}), games=200, **REGULAR)
     assert "But that is not balance: 100.0% of games are drawn" in drawn.sentence
+    assert not drawn.solved
 
 
 def test_a_threshold_that_only_grades_a_win_is_no_lever():
@@ -88,7 +90,7 @@ def test_the_written_file_is_the_confirmed_fix(raid, folder, cli):
 def test_changes_to_lists_and_unset_keys_are_written(folder):
     (folder / "graded.toml").write_text(GRADED)
     scenario = balancer.load("graded.toml", {"turns": "unset", "victory.2.when.at-least": 5, "title": 'a "b"\n#'})
-    balancer.solve(scenario, games=200, within=25, **REGULAR).write("fair.toml")
+    write_variant(folder / "fair.toml", scenario, {}, "As it is.", False)
     assert balancer.load("fair.toml").spec.model_dump() == scenario.spec.model_dump()
 
 
