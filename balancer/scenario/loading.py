@@ -1,13 +1,14 @@
 """From a stack of layers to a checked Scenario."""
 
 import re
+import string
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
 from balancer.scenario.board import Board
 from balancer.scenario.checks import check, check_new_unit
-from balancer.scenario.errors import BadKey, InputError, require, unknown
+from balancer.scenario.errors import BadKey, InputError, nearest, require, unknown
 from balancer.scenario.files import read_toml, shipped_maps, user_path
 from balancer.scenario.layers import Layer, author_of, change_layer, merged, stacked
 from balancer.scenario.maps import joined, read_sheets
@@ -107,6 +108,17 @@ def _check_new_units(spec: Spec, layers: list[Layer], changes: Mapping[str, Any]
         check_new_unit(spec, name, is_set=is_set)
 
 
+def _check_new_objectives(spec: Spec, layers: list[Layer], changes: Mapping[str, Any]) -> None:
+    """A misspelt `--set` would add an objective instead of moving one. The next of a numbered series is meant."""
+    known = stacked(layers, ("objectives",)).get("objectives", {})
+    for name in (name for name in spec.objectives if name not in known):
+        match = nearest(name, known)
+        is_alike = match and match.rstrip(string.digits) != name.rstrip(string.digits)
+        if is_alike and any(key.startswith(f"objectives.{name}.") for key in changes):
+            fix = f"If it is meant to be new, set it whole: objectives.{name}={{at = …}}."
+            raise BadKey(("objectives", name), f"{unknown('objective', name, known)} {fix}")
+
+
 def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, Any]) -> Scenario:
     layers = [*files, *(change_layer(key, value) for key, value in changes.items())]
     data = stacked(layers)
@@ -119,6 +131,7 @@ def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, An
         board = stored[0] if stored else _board(game, spec, author_of(layers, ("map",)).folder)
         check(spec, board)
         _check_new_units(spec, files, changes)
+        _check_new_objectives(spec, files, changes)
     except BadKey as error:
         author = author_of(layers, error.key)
         raise InputError(f"{(layers[-1] if author.shipped else author).source}: {error}") from None

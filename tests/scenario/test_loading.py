@@ -37,6 +37,14 @@ def test_a_new_type_follows_the_one_it_is_like():
     assert (guard.attack, guard.range, guard.value) == (5, 1, 2)
 
 
+def test_a_misspelt_objective_is_not_added(tmp_path):
+    path = written(tmp_path, TEXT + '\n[objectives.bridge-1]\nat = "0105"\n')
+    with pytest.raises(InputError, match=r"objectives\.brigde-1: .* Did you mean 'bridge-1'"):
+        balancer.load(path, {"objectives.brigde-1.at": "0205"})
+    meant = {"objectives.bridge-2.at": "0205", "objectives.ridge-1": {"at": "0305"}}
+    assert list(balancer.load(path, meant).spec.objectives) == ["bridge-1", "bridge-2", "ridge-1"]
+
+
 def test_every_listed_key_can_be_set_to_its_own_value():
     scenario = balancer.load(SKIRMISH)
     for key, value in leaves({**scenario.spec.as_written(), "game": {}}):
