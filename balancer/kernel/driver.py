@@ -15,9 +15,12 @@ from balancer.kernel.forces import enemy_of, muster_forces
 from balancer.kernel.limits import NOBODY, SIDES
 from balancer.kernel.log import note
 from balancer.kernel.records import Array, Bundle
-from balancer.kernel.state import LEDGERS, NEITHER, Core, Happened, Row, Seat
+from balancer.kernel.state import CERTAIN, LEDGERS, NEITHER, Core, Happened, Row, Seat
 from balancer.kernel.tables import Common, Counter
 from balancer.kernel.victory import has_ended, outcome, settle_holders
+
+PLANS_TRIED = 7
+"""By a master in one turn, his present one included."""
 
 
 class Batch(Bundle):
@@ -89,6 +92,15 @@ def _advance(play_phase: Any, state: Core, tables: Common) -> None:
 
 
 @compiled
+def _guess_plan(future: Core, batch: Batch, side: int) -> None:
+    """A master knows his opponent's plans and their chances, but not which was drawn."""
+    plan, draw = future.players[side].first_plan, below(future.choices[side], CERTAIN)
+    while batch.players[plan].odds <= draw:
+        plan += 1
+    future.players[side].weights = batch.players[plan].weights
+
+
+@compiled
 def _playout(play_phase: Any, redraw_secrets: Any, tables: Common, batch: Batch, plan: int, luck: Any) -> int:
     """Half-points for the side to move, from one future under this plan. `luck` decides all that he cannot know."""
     batch.states[1] = batch.states[0]
@@ -98,6 +110,7 @@ def _playout(play_phase: Any, redraw_secrets: Any, tables: Common, batch: Batch,
     future.players[side].weights = batch.players[plan].weights
     seed_streams(future, luck, 0)
     redraw_secrets(future, tables, side)
+    _guess_plan(future, batch, enemy_of(side))
     while not future.over:
         _advance(play_phase, future, tables)
     _, winner = outcome(future, tables)
@@ -106,7 +119,7 @@ def _playout(play_phase: Any, redraw_secrets: Any, tables: Common, batch: Batch,
 
 @compiled
 def _choose_plan(play_phase: Any, redraw_secrets: Any, tables: Common, batch: Batch) -> None:
-    """A master tries each plan on the same futures, then tests the best against his present one on new futures.
+    """A master tries several plans on the same futures, then tests the best against his present one on new futures.
 
     Without that second test he would mostly be choosing the luckiest plan.
     """
@@ -114,11 +127,14 @@ def _choose_plan(play_phase: Any, redraw_secrets: Any, tables: Common, batch: Ba
     master, stream = state.players[state.side], state.choices[state.side]
     luck = random_bits(stream)
     best, best_score = master.plan, -1
-    for plan in range(master.first_plan, master.first_plan + master.plans):
-        score = 0
+    others = master.plans - 1
+    first_other = below(stream, max(others, 1))
+    for trial in range(min(master.plans, PLANS_TRIED)):
+        ahead = 1 + (first_other + trial) % others if trial else 0
+        plan, score = master.first_plan + (master.plan - master.first_plan + ahead) % master.plans, 0
         for future in range(master.playouts):
             score += _playout(play_phase, redraw_secrets, tables, batch, plan, luck + np.uint64(future))
-        if score > best_score or (score == best_score and plan == master.plan):
+        if score > best_score:
             best, best_score = plan, score
     if best == master.plan:
         return

@@ -12,6 +12,8 @@ UNFINISHED = SIDES + 1
 """The winner of a game that hit the safety cap undecided."""
 ALWAYS = 256
 """Chances are kept in 256ths."""
+CERTAIN = 1 << 16
+"""The chances of plans are kept more finely."""
 
 
 class Fate(Code):
@@ -108,6 +110,8 @@ class Seat(Record):
     """Where a master's plans start in the array of players."""
     plan: I32
     """The one that he is following."""
+    odds: I32
+    """The chance, out of CERTAIN, that he begins a game with this plan or one before it."""
     shares: Array[I16] = array(MAX_KINDS)
     """How much of a budget goes to each kind of unit, relative to the others."""
 

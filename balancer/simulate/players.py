@@ -10,6 +10,7 @@ import numpy as np
 import pydantic
 
 from balancer.games import Game
+from balancer.kernel.state import CERTAIN
 from balancer.scenario.errors import BadKey, Key
 from balancer.scenario.scenario import Scenario
 
@@ -53,6 +54,12 @@ Lineup = Sequence[Pairing]
 """Games are dealt among the pairings in turn."""
 
 
+def edges_of(plans: Sequence[Plan]) -> np.ndarray:
+    """The chance of each plan or one before it."""
+    edges = np.cumsum([plan.chance for plan in plans])
+    return np.asarray(edges / edges[-1])
+
+
 def seated(scenario: Scenario, players: Sequence[Player]) -> Any:
     """The kernel's records for these players: one for each plan of each, in order."""
     game = Game(scenario.game)
@@ -69,10 +76,10 @@ def seated(scenario: Scenario, players: Sequence[Player]) -> Any:
             "plans": len(player.plans),
             "first_plan": len(rows),
         }
-        for plan in player.plans:
+        for plan, edge in zip(player.plans, edges_of(player.plans), strict=True):
             given = {**plan.weights, **lapses}
             weights = tuple(min(max(given.get(name, it.default), it.low), it.high) for name, it in features.items())
-            rows.append(seat | {"plan": len(rows), "weights": weights})
+            rows.append(seat | {"plan": len(rows), "odds": round(CERTAIN * edge), "weights": weights})
     records = game.module("state").Player.table(rows)
     shares = [[plan.buy.get(kind, USUAL_SHARE) for kind in scenario.kinds] for it in players for plan in it.plans]
     records.shares[:, : len(scenario.kinds)] = shares
@@ -92,8 +99,7 @@ def dealt(lineup: Lineup, seed: int, first: int, count: int) -> np.ndarray:
     for position, pairing in enumerate(lineup):
         games = slice((position - first) % len(lineup), None, len(lineup))
         for side, player in enumerate(pairing):
-            edges = np.cumsum([plan.chance for plan in player.plans])
-            seats[games, side] = first_plan + np.searchsorted(edges / edges[-1], draws[games, side], side="right")
+            seats[games, side] = first_plan + np.searchsorted(edges_of(player.plans), draws[games, side], side="right")
             first_plan += len(player.plans)
     return seats
 

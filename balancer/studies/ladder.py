@@ -14,16 +14,17 @@ from balancer.studies.training.genome import Genome
 from balancer.studies.training.veterans import regulars, veterans_for
 
 TRAINED = ("veteran", "master")
-MASTER_PLANS = 7
+MASTER_VARIATIONS = 6
 MASTER_STEP = 0.15
+MOST_SPARE_PLANS = 16
 
 
 def master_of(scenario: Scenario, veteran: Player, colleagues: Sequence[Player]) -> Player:
     """He starts as the veteran does, and can turn to his colleagues' main plans, the regular's, or variations."""
     game, rng = Game(scenario.game), np.random.default_rng(0)
     others = [*(colleague.plans[0] for colleague in colleagues if colleague is not veteran), regular_plan(game)]
-    others += [Genome(game, []).varied(veteran.plans[0], MASTER_STEP, rng) for _ in range(MASTER_PLANS)]
-    spare = [dataclasses.replace(plan, chance=0) for plan in others[: max(MASTER_PLANS - len(veteran.plans), 2)]]
+    others += [Genome(game, []).varied(veteran.plans[0], MASTER_STEP, rng) for _ in range(MASTER_VARIATIONS)]
+    spare = [dataclasses.replace(plan, chance=0) for plan in others[-MOST_SPARE_PLANS:]]
     return Player("master", (*veteran.plans, *spare))
 
 
