@@ -20,9 +20,11 @@ def _matrices(training: Training) -> Iterator[str]:
     first, second = training.scenario.sides
     for number, (pair, matrix) in enumerate(zip(training.players.veterans, training.matrices, strict=False), 1):
         rows, columns = ([_plan_name(*plan) for plan in enumerate(pair[side], 1)] for side in (first, second))
-        cells = [[name, *(f"{score:.1f}" for score in row)] for name, row in zip(rows, matrix, strict=True)]
+        cells = [[name, *(f"{score:.0f}" for score in row)] for name, row in zip(rows, matrix, strict=True)]
+        numbers = range(1, len(columns) + 1)
         yield f"\nTraining {number}: the score of {first}'s plans (rows) against {second}'s (columns)"
-        yield table([["", *columns], *cells], right=range(1, len(columns) + 1), indent="  ")
+        yield table([["", *map(str, numbers)], *cells], right=numbers, indent="  ")
+        yield wrapped(f"Columns: {'; '.join(columns)}.", "  ")
 
 
 def training_text(training: Training) -> str:

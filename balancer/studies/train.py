@@ -11,15 +11,15 @@ from balancer.scenario.errors import InputError
 from balancer.scenario.files import user_path, write_whole, writing
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.engine import Match
-from balancer.simulate.players import Lineup
+from balancer.simulate.players import Lineup, Pairing, seated
 from balancer.simulate.progress import Advance, progress_bar
 from balancer.simulate.workers import warm_up
 from balancer.studies import options
 from balancer.studies.authoring import variant_text
 from balancer.studies.training import probes
-from balancer.studies.training.bouts import fight, fresh_seed, round_robin
+from balancer.studies.training.bouts import fight, fresh_seed, meetings, totals
 from balancer.studies.training.files import SUFFIX, Gain, PlayerFile, beside, file_of, write_players
-from balancer.studies.training.league import FULL, trained
+from balancer.studies.training.league import rounds_in, trained
 from balancer.studies.training.measuring import gain_over, payoffs, with_seat
 from balancer.studies.training.veterans import nearest_players, regulars
 
@@ -103,6 +103,16 @@ def _save(path: Path, text: str | None, players: PlayerFile) -> None:
         write_players(beside(path), players)
 
 
+def _matrix(
+    scenario: Scenario, pair: Pairing, games: int, rng: np.random.Generator, jobs: int | None, advance: Advance
+) -> list[list[float]]:
+    first, second = (seated(scenario, [player]) for player in pair)
+    each = max(1, games // (len(first) * len(second)))
+    bout = meetings(scenario, first, second, np.full((len(first), len(second)), each), rng)
+    (outcomes,) = fight([bout], jobs, advance)
+    return list((100 * totals(bout, outcomes.payoff(0)) / each).round(1).tolist())
+
+
 def _measured(
     scenario: Scenario, starts: Lineup, lineup: Lineup, games: int, seed: int, jobs: int | None, advance: Advance
 ) -> dict[str, Any]:
@@ -114,10 +124,7 @@ def _measured(
             for players in (starts, with_seat(starts, seat, lineup), lineup)
         )
         scores[side], gains[side] = round(100 * float(now.mean()), 1), gain_over(before, after)
-    pools = [[player.plans for player in pair] for pair in lineup]
-    outcomes = fight([round_robin(scenario, pool, max(1, games // 6), rng) for pool in pools], jobs, advance)
-    cells = (100 * outcome.payoff(0).mean(axis=1) for outcome in outcomes)
-    matrices = [row.round(1).reshape(len(pool[0]), -1).tolist() for row, pool in zip(cells, pools, strict=True)]
+    matrices = [_matrix(scenario, pair, games, rng, jobs, advance) for pair in lineup]
     return {"scores": scores, "gains": gains, "matrices": matrices}
 
 
@@ -147,9 +154,9 @@ def train(
     figures: dict[str, Any] = {"scores": {}, "gains": {}, "matrices": []}
     each = max(1000, int(REPORT_SHARE * games))
     try:
-        with progress_bar("Training", games + 7 * each, shown=progress) as advance:
-            for done, lineup in enumerate(trained(scenario, starts, FULL, games, seed, jobs, advance), 1):
-                players = file_of(scenario, lineup, games * done // len(FULL))
+        with progress_bar("Training", games + (6 + len(starts)) * each, shown=progress) as advance:
+            for done, lineup in enumerate(trained(scenario, starts, games, seed, jobs, advance), 1):
+                players = file_of(scenario, lineup, games * done // rounds_in(games / len(starts)))
                 _save(path, text, players)
             figures = _measured(scenario, starts, lineup, each, seed, jobs, advance)
         if probe and players:

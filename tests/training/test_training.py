@@ -14,15 +14,16 @@ from balancer import InputError
 from balancer.cli import app
 from balancer.games import Game
 from balancer.kernel.state import NEITHER, UNFINISHED
-from balancer.simulate.players import Plan, Player
+from balancer.simulate.players import Plan, Player, seated
 from balancer.studies import train as train_module
 from balancer.studies.ladder import lineup_for
 from balancer.studies.training import veterans
 from balancer.studies.training.bouts import Outcomes
-from balancer.studies.training.equilibrium import maximin, mixture
+from balancer.studies.training.equilibrium import maximin, mixture, trimmed
 from balancer.studies.training.files import beside, read_players
 from balancer.studies.training.genome import Genome
 from balancer.studies.training.probes import Probe
+from balancer.studies.training.search import MIDDLING, Search
 from tests.toy import SKIRMISH
 
 GAMES = 60_000
@@ -39,7 +40,28 @@ def mine(tmp_path, monkeypatch):
 def test_plans_that_beat_each_other_in_a_circle_are_mixed():
     """Scissors' win over paper counts double, which makes the equilibrium ½ rock, ¼ paper, ¼ scissors."""
     assert maximin(np.array([[0, -1, 1], [1, 0, -2], [-1, 2, 0]])) == pytest.approx([0.5, 0.25, 0.25])
-    assert mixture(np.array([[0.6, 0.7], [0.5, 0.4]])).tolist() == [1, 0]
+
+
+def test_plans_too_alike_to_tell_apart_share_the_mixture_and_a_worse_one_is_left_out():
+    payoffs, errors = np.array([[0.601], [0.6], [0.4]]), np.full((3, 1), 0.02)
+    first, second, worse = mixture(payoffs, errors, np.random.default_rng(0))
+    assert min(first, second) > 0 == worse
+    assert trimmed(np.array([0.74, 0.01, 0.25])).tolist() == [0.747, 0, 0.253]
+
+
+def test_the_search_climbs_a_hill_through_noise():
+    """Each score is a coin's toss, whose chance falls from 90% with the distance from the top."""
+    rng, top = np.random.default_rng(0), np.linspace(0.2, 0.8, 10)
+    search = Search(np.full(10, 0.5), MIDDLING, 60, rng)
+    for _ in range(60):
+        search.tell(1.0 * (rng.random(384) < 0.9 - ((search.ask(384) - top) ** 2).sum(axis=1)))
+    assert abs(search.findings(1) - top).max() < 0.06
+
+
+@given(arrays(float, 5, elements=st.floats(-5, 5)))
+def test_a_candidate_is_seated_as_its_plan_would_be(vector):
+    scenario, genome = balancer.load(SKIRMISH), Genome(Game("duel"), ["gunner", "sniper"])
+    assert (genome.seated(scenario, vector[None]) == seated(scenario, [Player(plans=(genome.plan(vector),))])).all()
 
 
 def test_a_stalled_game_is_a_loss_for_both():
@@ -98,7 +120,7 @@ def test_an_interrupt_keeps_the_best_so_far(mine, monkeypatch):
     monkeypatch.setattr(train_module, "trained", one_round)
     result = CliRunner().invoke(app, ["train", str(mine), "--games", "20000", "--json"])
     assert (result.exit_code, json.loads(result.stdout)["interrupted"]) == (130, True)
-    assert read_players(beside(mine)).games == 20_000 // 5
+    assert read_players(beside(mine)).games == 20_000 // 2
 
 
 def test_a_changed_scenario_gets_a_file_of_its_own_and_overwrites_no_other(mine):

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-RAREST = 0.08
+REDRAWS = 10
+MOST_PLANS = 8
+RAREST = 0.03
 """A plan played less often than this is more likely noise in the matrix than part of the answer."""
 
 
@@ -22,9 +24,17 @@ def maximin(payoffs: np.ndarray) -> np.ndarray:
     return np.asarray(solved.x[:rows])
 
 
-def mixture(payoffs: np.ndarray) -> np.ndarray:
-    """`maximin`, solved again without the rare rows."""
-    chances = maximin(payoffs)
-    kept = chances >= min(RAREST, chances.max())
-    chances[~kept], chances[kept] = 0, maximin(payoffs[kept])
-    return chances.round(3).clip(0, 1)
+def mixture(payoffs: np.ndarray, errors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The mean of `maximin` over matrices that the dice might as well have given.
+
+    A single solution would stake everything on whichever of several equal plans was luckiest.
+    """
+    return np.asarray(np.mean([maximin(rng.normal(payoffs, errors)) for _ in range(REDRAWS)], axis=0)).clip(0, 1)
+
+
+def trimmed(chances: np.ndarray) -> np.ndarray:
+    """The chances of the few plans that are worth keeping, and 0 for the rest."""
+    kept = np.zeros_like(chances)
+    commonest = np.argsort(-chances, kind="stable")[:MOST_PLANS]
+    kept[commonest] = np.where(chances[commonest] >= min(RAREST, chances.max()), chances[commonest], 0)
+    return np.asarray((kept / kept.sum()).round(3))

@@ -102,8 +102,16 @@ def read_players(path: Path) -> PlayerFile:
         raise InputError(f"{path}: {error} Mend the file, or delete it and train again.") from None
 
 
+def _on_one_line(values: dict[str, int]) -> Any:
+    table = tomlkit.inline_table()
+    table.update(values)
+    return table
+
+
 def write_players(path: Path, players: PlayerFile) -> None:
-    data = {"format": FORMAT} | players.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    data: dict[str, Any] = {"format": FORMAT} | players.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    for plan in (plan for pair in data["veterans"] for plans in pair.values() for plan in plans):
+        plan |= {key: _on_one_line(plan[key]) for key in ("weights", "buy") if key in plan}
     heading = "# Veterans, written by `balancer train`. docs/players.md explains the file.\n"
     write_whole(path, heading + tomlkit.dumps(data))
 

@@ -1,14 +1,16 @@
 """A plan as a vector, on scales where one size of step suits every weight."""
 
+import functools
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from balancer.games import Game
 from balancer.kernel.state import Feature
 from balancer.scenario.scenario import Scenario
-from balancer.simulate.players import MAX_SHARE, USUAL_SHARE, Plan
+from balancer.simulate.players import MAX_SHARE, USUAL_SHARE, Plan, Player, seated
 
 SHARE = Feature("A unit type's share of a budget.", USUAL_SHARE, 0, MAX_SHARE)
 STEEPEST = 2.5
@@ -27,6 +29,11 @@ def _power(feature: Feature) -> float:
     """Bends the scale so that a default near the bottom of its range lies nearer the middle of its gene's."""
     place = (feature.default - feature.low) / max(feature.high - feature.low, 1)
     return min(max(math.log(place) / math.log(0.5), 1), STEEPEST) if place > 0 else STEEPEST / 1.5
+
+
+@functools.lru_cache(maxsize=64)
+def _default_player(scenario: Scenario) -> np.ndarray:
+    return np.asarray(seated(scenario, [Player()]))
 
 
 class Genome:
@@ -50,12 +57,30 @@ class Genome:
         values += [plan.buy.get(kind, USUAL_SHARE) for kind in self.kinds]
         return np.clip((np.array(values) - self.low) / self.span, 0, 1) ** (1 / self.power) / self.steps
 
-    def plan(self, vector: np.ndarray) -> Plan:
+    def _values(self, vectors: np.ndarray) -> np.ndarray:
         width = 1 + 2 * OVERHANG
-        folded = width - abs((vector * self.steps + OVERHANG) % (2 * width) - width) - OVERHANG
-        values = np.rint(self.low + self.span * np.clip(folded, 0, 1) ** self.power).astype(int).tolist()
+        folded = width - abs((vectors * self.steps + OVERHANG) % (2 * width) - width) - OVERHANG
+        return np.asarray(np.rint(self.low + self.span * np.clip(folded, 0, 1) ** self.power).astype(int))
+
+    def plan(self, vector: np.ndarray, chance: float = 1) -> Plan:
+        values = self._values(vector).tolist()
         weights, shares = values[: len(self.features)], values[len(self.features) :]
-        return Plan(dict(zip(self.features, weights, strict=True)), dict(zip(self.kinds, shares, strict=True)))
+        return Plan(dict(zip(self.features, weights, strict=True)), dict(zip(self.kinds, shares, strict=True)), chance)
+
+    def seated(self, scenario: Scenario, vectors: np.ndarray) -> Any:
+        """What `players.seated` would make of each vector's plan, fast enough to have a new one in every game."""
+        records, values = _default_player(scenario).repeat(len(vectors)), self._values(vectors).T
+        weights = records["weights"]
+        for name, column in zip(self.features, values, strict=False):
+            weights[name] = column
+        records["shares"][:, [scenario.kinds.index(kind) for kind in self.kinds]] = values[len(self.features) :].T
+        return records
+
+    def specialists(self, vector: np.ndarray) -> np.ndarray:
+        """The plan with its whole budget on each unit type in turn, or as it is if there is nothing to choose."""
+        weights = self.plan(vector).weights
+        purchases = [dict.fromkeys(self.kinds, 0) | {kind: MAX_SHARE // 2} for kind in self.kinds]
+        return np.array([self.vector(Plan(weights, buy)) for buy in purchases] or [vector])
 
     def varied(self, plan: Plan, step: float, rng: np.random.Generator) -> Plan:
         return self.plan(self.vector(plan) + rng.normal(0, step, len(self.low)))

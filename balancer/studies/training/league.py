@@ -1,124 +1,117 @@
-"""One veteran's training. Each side keeps a pool of plans, and each round adds its best answer to the other's pool."""
+"""One veteran's training. In each round both sides add to their pools their best answers to the other's."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from balancer.games import Game
 from balancer.kernel.limits import SIDES
 from balancer.scenario.scenario import Scenario
-from balancer.simulate.players import MAX_SHARE, Lineup, Pairing, Plan, Player
+from balancer.simulate.players import Lineup, Pairing
 from balancer.simulate.progress import Advance
-from balancer.studies.training.bouts import Bout, Outcomes, fight, round_robin
-from balancer.studies.training.equilibrium import mixture
+from balancer.studies.training.bouts import Bout, Outcomes, face_to_face, fight
+from balancer.studies.training.files import regular_plan
 from balancer.studies.training.genome import Genome
-from balancer.studies.training.search import Post, Search, pursue
+from balancer.studies.training.pools import Pools
+from balancer.studies.training.search import MIDDLING, WIDE, Post, Search, generations_in, whole_heats
 
-POOL = 5
-"""The plans that a side keeps between rounds."""
-VARIETY = 0.3
-"""The part of a side's training games played evenly against the whole pool, rather than against its best mixture."""
-MATRIX_SHARE = 0.15
+ROUND_GAMES = 56_000
+FEWEST_ROUNDS = 2
+MOST_ROUNDS = 20
+MATRIX_SHARE = 0.14
 """The part of the games spent on playing the pools against each other."""
-TIE_BREAK = 0.02
+LAST_MATRIX_SHARE = 0.35
+"""The part of those that is kept for the end, where it decides the mixture."""
+SCOUT_SHARE = 0.38
+"""The part of the rest that goes to searches from fresh starts."""
+CHAMPION_PLANS = 3
+"""The stages of a champion's search that join the pool. He changes as his opponent does, so they differ."""
+FRESH_STEP = 0.15
 
 
-@dataclass(frozen=True)
+def rounds_in(games: float) -> int:
+    """How many rounds to make of one training's games."""
+    return min(max(round(games / ROUND_GAMES), FEWEST_ROUNDS), MOST_ROUNDS)
+
+
+def fresh_starts(scenario: Scenario, genome: Genome, count: int, rng: np.random.Generator) -> np.ndarray:
+    """[count, gene] The regular's plan, shaken, and with the budget on each unit type in turn."""
+    starts = rng.permutation(genome.specialists(genome.vector(regular_plan(Game(scenario.game)))))
+    return np.asarray(np.resize(starts, (count, starts.shape[1])) + rng.normal(0, FRESH_STEP, (count, starts.shape[1])))
+
+
 class Round:
-    step: float
-    """How far from its start the search first looks, as a part of each weight's range."""
-    shaping: float
-    """What a standard deviation of margin is worth beside a win."""
+    """Each side has a champion, who goes on from its best plan, and a scout, who looks for something quite new.
+
+    Scouts play the enemy's pool. Champions play half their games against that, and half against each other.
+    """
+
+    def __init__(self, pools: Pools, scouts: Sequence[np.ndarray], generations: int, games: float, is_last: bool):
+        self.pools, scenario, rng = pools, pools.scenario, pools.rng
+        self.posts = [Post(scenario, seat, pools.genomes[seat], pools.field(1 - seat)) for seat in range(SIDES)]
+        best = [pools.plans[seat][pools.merits(seat).argmax()] for seat in range(SIDES)]
+        self.champions = [Search(start, MIDDLING if is_last else WIDE, generations, rng) for start in best]
+        self.scouts = [Search(start, WIDE, generations, rng) for start in scouts]
+        self.champion_games = whole_heats((1 - SCOUT_SHARE) * games / generations / (SIDES + 1))
+        self.scout_games = whole_heats(SCOUT_SHARE * games / generations / SIDES)
+
+    def bouts(self) -> list[Bout]:
+        scenario, rng, bouts, duellists = self.pools.scenario, self.pools.rng, [], []
+        for post, champion, scout in zip(self.posts, self.champions, self.scouts, strict=True):
+            duelling, sparring = np.split(champion.ask(2 * self.champion_games), 2)
+            duellists.append(post.genome.seated(scenario, duelling))
+            bouts.append(post.bout(np.concatenate([sparring, scout.ask(self.scout_games)]), rng))
+        return [face_to_face(scenario, duellists[0], duellists[1], rng), *bouts]
+
+    def learn(self, outcomes: Iterator[Outcomes]) -> None:
+        duels = next(outcomes)
+        for seat, (champion, scout) in enumerate(zip(self.champions, self.scouts, strict=True)):
+            sparring, scouting = np.split(next(outcomes).fitness(seat), [self.champion_games])
+            champion.tell(np.concatenate([duels.fitness(seat), sparring]))
+            scout.tell(scouting)
+
+    def findings(self) -> list[np.ndarray]:
+        pairs = zip(self.champions, self.scouts, strict=True)
+        return [np.concatenate([champion.findings(CHAMPION_PLANS), scout.findings(1)]) for champion, scout in pairs]
 
 
-FULL = (Round(0.15, 0.1), Round(0.13, 0.05), Round(0.11, 0.03), Round(0.09, 0.02), Round(0.07, 0.02))
-BRIEF = (Round(0.1, 0.05), Round(0.07, 0.02))
+def _first_pools(scenario: Scenario, start: Pairing, rng: np.random.Generator) -> Pools:
+    """The players' own plans, and a specialist in each unit type, so that no type goes untried."""
+    genomes, plans = [Genome.of(scenario, side) for side in scenario.sides], []
+    for genome, player in zip(genomes, start, strict=True):
+        own = np.array([genome.vector(plan) for plan in player.plans])
+        plans.append(np.concatenate([own, genome.specialists(own[0])]) if len(genome.kinds) > 1 else own)
+    return Pools(scenario, genomes, plans, rng)
 
 
-def specialists(genome: Genome, plan: Plan) -> list[Plan]:
-    """The plan with its whole budget on each unit type in turn, so that no type goes untried."""
-    kinds = genome.kinds if len(genome.kinds) > 1 else []
-    return [Plan(plan.weights, dict.fromkeys(kinds, 0) | {kind: MAX_SHARE // 2}) for kind in kinds]
-
-
-class League:
-    def __init__(self, scenario: Scenario, start: Pairing, rng: np.random.Generator) -> None:
-        self.scenario, self.rng = scenario, rng
-        self.genomes = [Genome.of(scenario, side) for side in scenario.sides]
-        self.pools = [
-            [*specialists(genome, max(player.plans, key=lambda plan: plan.chance)), *player.plans]
-            for genome, player in zip(self.genomes, start, strict=True)
-        ]
-        self.totals = np.zeros((SIDES, *map(len, self.pools)))
-        """[side, first side's plan, second side's plan] The sum of that side's fitness over `played` games."""
-        self.played = np.zeros(self.totals.shape[1:])
-
-    def payoffs(self, seat: int) -> np.ndarray:
-        """[own plan, enemy plan]"""
-        means = self.totals[seat] / self.played
-        return means.T if seat else means
-
-    def chances(self, seat: int) -> np.ndarray:
-        return mixture(self.payoffs(seat))
-
-    def matrix_bout(self, games: int) -> Bout:
-        return round_robin(self.scenario, self.pools, max(1, games // self.played.size), self.rng)
-
-    def score_matrix(self, outcomes: Outcomes) -> None:
-        games = outcomes.winner.shape[1]
-        self.played += games
-        for seat in range(SIDES):
-            self.totals[seat] += games * outcomes.fitness(seat, TIE_BREAK).reshape(self.played.shape)
-
-    def search(self, seat: int, step: float) -> Search:
-        """Sets out from the side's best present answer to the enemy's pool."""
-        enemy = self.pools[1 - seat]
-        chances = (1 - VARIETY) * self.chances(1 - seat) + VARIETY / len(enemy)
-        opponents = [dataclasses.replace(plan, chance=chance) for plan, chance in zip(enemy, chances, strict=True)]
-        start = self.pools[seat][int((self.payoffs(seat) @ chances).argmax())]
-        return Search(self.genomes[seat], [Post(self.scenario, seat, opponents)], start, step, self.rng)
-
-    def admit(self, plans: Sequence[Plan]) -> None:
-        """Add a plan to each pool. Those in the mixture stay, and then those that do best against the enemy's."""
-        chances = [self.chances(seat) for seat in range(SIDES)]
-        merits = [10 * (chances[seat] > 0) + self.payoffs(seat) @ chances[1 - seat] for seat in range(SIDES)]
-        rows, columns = kept = [np.argsort(-merit, kind="stable")[: POOL - 1] for merit in merits]
-        self.pools = [[*(pool[i] for i in own), new] for pool, own, new in zip(self.pools, kept, plans, strict=True)]
-        self.totals = np.pad(self.totals[:, rows][:, :, columns], ((0, 0), (0, 1), (0, 1)))
-        self.played = np.pad(self.played[rows][:, columns], (0, 1))
-
-    def player(self, seat: int) -> Player:
-        mixed = zip(self.pools[seat], self.chances(seat).tolist(), strict=True)
-        plans = [dataclasses.replace(plan, chance=chance) for plan, chance in mixed if chance]
-        return Player("veteran", tuple(sorted(plans, key=lambda plan: -plan.chance)))
+def _play_matrices(leagues: Sequence[Pools], games: float, jobs: int | None, advance: Advance) -> None:
+    bouts = [pools.bout(games) for pools in leagues]
+    for pools, bout, outcomes in zip(leagues, bouts, fight(bouts, jobs, advance), strict=True):
+        pools.score(bout, outcomes)
 
 
 def trained(
-    scenario: Scenario,
-    starts: Lineup,
-    rounds: Sequence[Round],
-    games: int,
-    seed: int,
-    jobs: int | None,
-    advance: Advance,
+    scenario: Scenario, starts: Lineup, games: int, seed: int, jobs: int | None, advance: Advance
 ) -> Iterator[Lineup]:
     """Train a pair of veterans from each start, apart from the others. Yields them all after each round."""
-    leagues = [League(scenario, start, np.random.default_rng([seed, n])) for n, start in enumerate(starts)]
-    per_round = games / len(leagues) / len(rounds)
-
-    def play_matrices(share: float) -> None:
-        bouts = [league.matrix_bout(int(share * MATRIX_SHARE * per_round)) for league in leagues]
-        for league, outcomes in zip(leagues, fight(bouts, jobs, advance), strict=True):
-            league.score_matrix(outcomes)
-
-    # The last matrix decides what is kept, so it takes the games that the others leave.
-    early = 0.5
-    play_matrices(early)
-    for stage in rounds:
-        searches = [league.search(seat, stage.step) for league in leagues for seat in range(SIDES)]
-        plans = iter(pursue(searches, int((1 - MATRIX_SHARE) * per_round / SIDES), stage.shaping, jobs, advance))
-        for league in leagues:
-            league.admit([next(plans) for _ in range(SIDES)])
-        play_matrices((1 - early) * len(rounds) if stage is rounds[-1] else early)
-        yield [(league.player(0), league.player(1)) for league in leagues]
+    leagues = [_first_pools(scenario, start, np.random.default_rng([seed, n])) for n, start in enumerate(starts)]
+    count = rounds_in(games / len(leagues))
+    scouts = [[fresh_starts(scenario, genome, count, pools.rng) for genome in pools.genomes] for pools in leagues]
+    matrix_games, round_games = MATRIX_SHARE * games / len(leagues), (1 - MATRIX_SHARE) * games / len(leagues) / count
+    between = (1 - LAST_MATRIX_SHARE) * matrix_games / count
+    generations = generations_in((1 - SCOUT_SHARE) * round_games / SIDES)
+    _play_matrices(leagues, between, jobs, advance)
+    for number in range(count):
+        is_last = number == count - 1
+        rounds = [
+            Round(pools, [side[number] for side in own], generations, round_games, is_last)
+            for pools, own in zip(leagues, scouts, strict=True)
+        ]
+        for _ in range(generations):
+            outcomes = iter(fight([bout for it in rounds for bout in it.bouts()], jobs, advance))
+            for it in rounds:
+                it.learn(outcomes)
+        for it in rounds:
+            it.pools.admit(it.findings())
+        _play_matrices(leagues, LAST_MATRIX_SHARE * matrix_games if is_last else between, jobs, advance)
+        yield [(pools.player(0), pools.player(1)) for pools in leagues]

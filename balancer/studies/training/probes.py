@@ -10,17 +10,18 @@ from balancer.scenario.scenario import Scenario
 from balancer.simulate.players import Lineup, Plan, Player
 from balancer.simulate.progress import Advance, no_progress, progress_bar
 from balancer.studies.ladder import at_skills
-from balancer.studies.training.bouts import against, fight, fresh_seed
+from balancer.studies.training.bouts import Field, fight, fresh_seed
 from balancer.studies.training.files import Exploitability, Gain, PlayerFile
 from balancer.studies.training.genome import Genome
-from balancer.studies.training.league import FULL, MATRIX_SHARE
+from balancer.studies.training.league import fresh_starts
 from balancer.studies.training.measuring import gain_over, payoffs, with_seat
-from balancer.studies.training.search import Post, Search, pursue
-from balancer.studies.training.veterans import regulars
+from balancer.studies.training.search import MIDDLING, NARROW, WIDE, Post, pursue, whole_heats
 
 BUDGET_MULTIPLE = 5
-FRESH_STARTS = 3
-FRESH_STEP = 0.25
+FRESH_STARTS = 5
+ROUNDS = ((WIDE, 3), (WIDE, 2), (MIDDLING, 1), (NARROW, 1))
+"""How each round searches, and how many of its plans go on."""
+TRIAL_SHARE = 0.1
 MEASURED_GAMES = 12_000
 MASTER_GAMES = 300
 
@@ -37,22 +38,21 @@ class Probe:
     advance: Advance = no_progress
 
     def exploiter(self, games: int) -> Plan:
-        """The best plan found from several starts, the weakest of which is dropped after each round."""
-        genome = Genome.of(self.scenario, self.scenario.sides[self.seat])
-        opponents = [plan for pair in self.lineup for plan in pair[1 - self.seat].plans]
-        (regular,) = regulars(self.scenario)[0][self.seat].plans
-        plans = [self.lineup[0][self.seat].plans[0], regular]
-        plans += [genome.varied(regular, FRESH_STEP, self.rng) for _ in range(FRESH_STARTS - 1)]
-        posts, per_round = [Post(self.scenario, self.seat, opponents)], games / len(FULL)
-        for number, stage in enumerate(FULL):
-            searches = [Search(genome, posts, plan, stage.step, self.rng) for plan in plans]
-            each = per_round / len(plans)
-            plans = pursue(searches, int((1 - MATRIX_SHARE) * each), stage.shaping, self.jobs, self.advance)
-            trial = against(self.scenario, self.seat, plans, opponents, max(1, int(MATRIX_SHARE * each)), self.rng)
-            (outcomes,) = fight([trial], self.jobs, self.advance)
-            ranked = np.argsort(-outcomes.fitness(self.seat, stage.shaping))
-            plans = [plans[index] for index in ranked[: max(1, len(plans) - (number > 0))]]
-        return plans[0]
+        """The best plan found from its own and from fresh starts, of which fewer go on after each round."""
+        scenario, seat, rng = self.scenario, self.seat, self.rng
+        genome = Genome.of(scenario, scenario.sides[seat])
+        post = Post(scenario, seat, genome, Field.of(scenario, [pair[1 - seat] for pair in self.lineup]))
+        plans = [genome.vector(self.lineup[0][seat].plans[0]), *fresh_starts(scenario, genome, FRESH_STARTS, rng)]
+        vectors = np.array(plans)
+        for schedule, survivors in ROUNDS:
+            each = games / len(ROUNDS) / len(vectors)
+            trials = whole_heats(TRIAL_SHARE * each) if len(vectors) > 1 else 0
+            vectors = pursue([post], vectors, schedule, each - trials, rng, self.jobs, self.advance)
+            if trials:
+                (outcomes,) = fight([post.bout(np.tile(vectors, (trials, 1)), rng)], self.jobs, self.advance)
+                merits = outcomes.fitness(seat).reshape(trials, -1).mean(axis=0)
+                vectors = vectors[np.argsort(-merits)[:survivors]]
+        return genome.plan(vectors[0])
 
     def _gain(self, changed: Lineup, games: int) -> tuple[float, Gain]:
         seed = fresh_seed(self.rng)
@@ -64,7 +64,7 @@ class Probe:
 
     def retrained(self, plan: Plan) -> tuple[float, Gain]:
         """The side's score as it is, and its gain with this plan."""
-        player = Player("veteran", (dataclasses.replace(plan, chance=1),))
+        player = Player("veteran", (plan,))
         return self._gain([(player, player)], MEASURED_GAMES)
 
     def master(self, games: int) -> Gain:

@@ -1,4 +1,8 @@
-"""CMA-ES: the search for the plan that does best against given opponents."""
+"""CMA-ES, in the form that suits a noisy score: a diagonal covariance, mirrored candidates, and one game for each.
+
+Every candidate moves the mean, towards it or away, in proportion to how its game went. The usual form keeps only the
+better half by rank, and so needs well over twice the games to learn as much from dice.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +10,71 @@ from dataclasses import dataclass
 import numpy as np
 
 from balancer.scenario.scenario import Scenario
-from balancer.simulate.players import Plan
 from balancer.simulate.progress import Advance
-from balancer.studies.training.bouts import Bout, Outcomes, against, fight
+from balancer.studies.training.bouts import HEAT, Bout, Field, against, fight
 from balancer.studies.training.genome import Genome
 
-POPULATION = 32
-FEWEST_GAMES = 24
-"""For one candidate. The mean of a population is what moves, so each member needs only a rough score."""
-MOST_GENERATIONS = 60
+POPULATION = 384
+FEWEST_GENERATIONS = 8
+MOST_GENERATIONS = 120
+COVARIANCE_RATE = 0.015
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Each figure runs from its first value to its last. Wide steps see past small hills, and narrow ones settle."""
+
+    steps: tuple[float, float]
+    """How far the candidates lie from the mean, as a part of each weight's range."""
+    rates: tuple[float, float]
+    """How many steps the mean moves for each standard error of evidence."""
+
+
+WIDE = Schedule((0.3, 0.11), (0.5, 0.25))
+MIDDLING = Schedule((0.22, 0.09), (0.45, 0.15))
+NARROW = Schedule((0.13, 0.06), (0.3, 0.05))
+
+
+def generations_in(games: float) -> int:
+    """How many generations to make of a search's games. With very few games, the population shrinks to one heat."""
+    wanted = min(max(games / POPULATION, FEWEST_GENERATIONS), MOST_GENERATIONS)
+    return max(1, int(min(wanted, games / HEAT)))
+
+
+def whole_heats(games: float) -> int:
+    return HEAT * max(1, round(games / HEAT))
+
+
+class Search:
+    def __init__(self, start: np.ndarray, schedule: Schedule, generations: int, rng: np.random.Generator) -> None:
+        self.rng, self.means = rng, [start]
+        self.steps, self.rates = np.geomspace(*schedule.steps, generations), np.linspace(*schedule.rates, generations)
+        self.scales = np.ones(len(start))
+        self.draws = np.empty((0, len(start)))
+
+    @property
+    def _generation(self) -> int:
+        return len(self.means) - 1
+
+    def ask(self, count: int) -> np.ndarray:
+        """[candidate, gene] The next generation, in mirrored pairs."""
+        half = self.rng.normal(size=(count // 2, len(self.scales)))
+        self.draws = np.stack([half, -half], axis=1).reshape(count, -1)
+        return np.asarray(self.means[-1] + self.steps[self._generation] * self.scales * self.draws)
+
+    def tell(self, fitness: np.ndarray) -> None:
+        """Each candidate is judged against the others of its heat, who had the same luck."""
+        heats = fitness.reshape(-1, HEAT)
+        leads = (heats - heats.mean(axis=1, keepdims=True)).reshape(-1, 1)
+        merits = leads / max(np.sqrt((leads**2).sum()), 1e-9)
+        stride = self.rates[self._generation] * self.steps[self._generation] * self.scales
+        self.means.append(self.means[-1] + stride * (merits * self.draws).sum(axis=0))
+        self.scales = self.scales * np.exp(COVARIANCE_RATE * (merits * self.draws**2).sum(axis=0))
+
+    def findings(self, count: int) -> np.ndarray:
+        """[count, gene] The means of the last sixths of the search: a single generation's wanders with the dice."""
+        sixths = [part.mean(axis=0) for part in np.array_split(self.means[::-1], min(6, len(self.means)))]
+        return np.array(sixths[:count])
 
 
 @dataclass(frozen=True)
@@ -23,44 +83,30 @@ class Post:
 
     scenario: Scenario
     seat: int
-    opponents: Sequence[Plan]
+    genome: Genome
+    opponents: Field
+
+    def bout(self, candidates: np.ndarray, rng: np.random.Generator) -> Bout:
+        return against(self.scenario, self.seat, self.genome.seated(self.scenario, candidates), self.opponents, rng)
 
 
-class Search:
-    """One plan is sought for all the posts together."""
-
-    def __init__(
-        self, genome: Genome, posts: Sequence[Post], start: Plan, step: float, rng: np.random.Generator
-    ) -> None:
-        from cmaes import CMA
-
-        self.genome, self.posts, self.rng = genome, posts, rng
-        self.strategy = CMA(genome.vector(start), step, population_size=POPULATION, seed=int(rng.integers(2**31)))
-        self.means = [self.strategy.mean]
-        self.candidates: list[np.ndarray] = []
-
-    def bouts(self, games: int) -> list[Bout]:
-        self.candidates = [self.strategy.ask() for _ in range(POPULATION)]
-        plans = [self.genome.plan(candidate) for candidate in self.candidates]
-        return [against(post.scenario, post.seat, plans, post.opponents, games, self.rng) for post in self.posts]
-
-    def learn(self, outcomes: Sequence[Outcomes], shaping: float) -> None:
-        fitness = sum(outcome.fitness(post.seat, shaping) for post, outcome in zip(self.posts, outcomes, strict=True))
-        self.strategy.tell(list(zip(self.candidates, -np.asarray(fitness), strict=True)))
-        self.means.append(self.strategy.mean.copy())
-
-    def best(self) -> Plan:
-        """The average of the latest means: a single one wanders with the dice."""
-        return self.genome.plan(np.mean(self.means[-max(1, len(self.means) // 4) :], axis=0))
-
-
-def pursue(searches: Sequence[Search], games: int, shaping: float, jobs: int | None, advance: Advance) -> list[Plan]:
-    """Run the searches side by side, for about this many games each."""
-    per_post = games // POPULATION // len(searches[0].posts)
-    generations = max(1, min(MOST_GENERATIONS, per_post * len(searches[0].posts) // FEWEST_GAMES, per_post))
+def pursue(
+    posts: Sequence[Post],
+    starts: np.ndarray,
+    schedule: Schedule,
+    games: float,
+    rng: np.random.Generator,
+    jobs: int | None,
+    advance: Advance,
+) -> np.ndarray:
+    """[start, gene] From each start, in about this many games, one plan for all the posts together."""
+    generations = generations_in(games)
+    searches = [Search(start, schedule, generations, rng) for start in starts]
+    each = whole_heats(games / generations / len(posts))
     for _ in range(generations):
-        bouts = [search.bouts(max(1, per_post // generations)) for search in searches]
-        outcomes = iter(fight([bout for own in bouts for bout in own], jobs, advance))
+        shares = [np.split(search.ask(each * len(posts)), len(posts)) for search in searches]
+        bouts = [post.bout(share, rng) for own in shares for post, share in zip(posts, own, strict=True)]
+        outcomes = iter(fight(bouts, jobs, advance))
         for search in searches:
-            search.learn([next(outcomes) for _ in search.posts], shaping)
-    return [search.best() for search in searches]
+            search.tell(np.concatenate([next(outcomes).fitness(post.seat) for post in posts]))
+    return np.concatenate([search.findings(1) for search in searches])

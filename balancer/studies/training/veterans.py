@@ -85,14 +85,14 @@ def _briefly_retrained(scenario: Scenario, jobs: int | None, progress: bool) -> 
     path = _cache_path(scenario, starts)
     with contextlib.suppress(InputError):
         return read_players(path).lineup(scenario.sides)
-    from balancer.studies.training.league import BRIEF, trained
+    from balancer.studies.training.league import trained
 
     warm_up(Match(scenario, starts))
     if progress:
         notice = "Training veterans for %s. This happens once for each change; --skill regular needs no training."
         logging.getLogger("balancer").warning(notice, ascii(scenario.label)[1:-1])
     with progress_bar("Training", games, shown=progress) as advance:
-        *_, lineup = trained(scenario, starts, BRIEF, games, 0, jobs, advance)
+        *_, lineup = trained(scenario, starts, games, 0, jobs, advance)
     with contextlib.suppress(OSError):
         write_players(path, file_of(scenario, lineup, games))
     return lineup
