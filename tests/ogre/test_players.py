@@ -84,3 +84,18 @@ def test_the_train_is_guarded_on_the_line_ahead():
     moves = ([it for it in events_of(match, "move", "defender") if "tank" in it["text"]][:20] for match in matches)
     beside, ahead = (sum(int(it["hex"][:2]) for it in first) / len(first) for first in moves)
     assert ahead > beside + 2
+
+
+def test_a_force_keeps_together(tmp_path):
+    """The centre is in column 4, so the leading tank is with the rest up to column 7."""
+    red = {"heavy-tank": "0602 0402 0202"}
+    scenario = scene(tmp_path, ["." * 21] * 3, red, {"cp": "2102"}, GEV_RULES | {"turns": 1})
+    for cohesion, furthest in ((0, "09"), (40, "07")):
+        moves = events_of(match_of(scenario, {"cohesion": cohesion}), "move", "red")
+        assert max(it["hex"][:2] for it in moves) == furthest
+
+
+def test_attackers_enter_where_they_can_head_off_the_train():
+    scenario, drawn = balancer.load("gev/train", NO_DEFENCE), {"habit": 0, "homing": 32, "frontage": 0}
+    early, late = (events_of(match_of(scenario, drawn | {"train_lead": it}), "place", "attacker") for it in (0, 100))
+    assert int(early[0]["hex"][:2]) < 12 < int(late[0]["hex"][:2])

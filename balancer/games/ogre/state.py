@@ -174,6 +174,8 @@ class Stance(Record):
     """The position across the map on which he centres his forces."""
     ward: I16
     """The row of the routes that leads to what he guards, or NOWHERE."""
+    centre: I16
+    """The middle of his units."""
     caution: I16
     """In 256ths. It wanes when nothing happens, and as time runs out."""
     elusive: I16
@@ -205,6 +207,8 @@ class Outlook(Record):
     race_closing: I16
     leash: I16
     guard: I16
+    centre: I16
+    cohesion: I16
     fragility: I16
     cover: I16
     axis: I16

@@ -34,6 +34,7 @@ class Weights(Record):
     guard: I32 = feature("Each hex that armor is from what it guards.", 5, 0, 40, novice=0)
     foot_guard: I32 = feature("Each hex that infantry is beyond its leash.", 10, 0, 40, novice=0)
     leash: I32 = feature("How far infantry may go from what it guards.", 8, 0, 30)
+    cohesion: I32 = feature("Each hex that a unit strays from the body of its force.", 8, 0, 40, novice=0)
     cover: I32 = feature("Terrain that multiplies the unit's defence.", 12, 0, 100, novice=0)
     stacking: I32 = feature("Each third of a vehicle already in the hex, under spillover.", 8, 0, 40, novice=0)
     hazard: I32 = feature("Terrain that may stop, disable or trap the unit.", 24, 0, 100, novice=4)

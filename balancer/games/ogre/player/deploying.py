@@ -181,6 +181,8 @@ def _survey_front(state: State, tables: Tables) -> int:
     for start in range(0, ACROSS, LANES):
         store(state.pressure, start, 0)
     goal = tables.grid.count + 2 * side + 1 if tables.purposes[side].runs else NOWHERE
+    if tables.purposes[side].line_stake:
+        goal = tables.line[ambush_of(tables, state.players[side].weights, 0)]
     for position in range(state.roster_size[enemy]):
         unit = state.units[state.roster[enemy, position]]
         kind = tables.kinds[unit.kind]

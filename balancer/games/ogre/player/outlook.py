@@ -160,6 +160,7 @@ def _weigh_features(state: State, tables: Tables, unit: Unit) -> None:
     look.plain_closing, look.race_closing = (closing + restless) * is_sane, (weights.drive + restless) * is_sane
     look.leash = weights.leash * kind.is_infantry
     look.guard = (weights.foot_guard if kind.is_infantry else weights.guard) * look.guards * care >> 8
+    look.centre, look.cohesion = stance.centre, weights.cohesion * (kind.armed & (not kind.is_ogre)) * care >> 8
     look.fragility = quotient(ODDS_IN_EIGHTHS, OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1))
     look.cover, look.hazard = weights.cover * care >> 8, weights.hazard * care >> 8
     look.stacking, look.inertia = weights.stacking * tables.rules.spillover * care >> 8, weights.whim * is_sane

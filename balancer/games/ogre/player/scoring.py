@@ -31,6 +31,8 @@ from balancer.kernel.log import note_option
 ILLEGAL = -32_000
 MOST_THREAT = 1000
 OPTIONS_EXPLAINED = 4
+BODY, ASTRAY = 3, 15
+"""Within the first distance of its side's centre a unit is with the rest, and beyond the second it goes its own way."""
 
 
 class Parts(NamedTuple):
@@ -42,6 +44,7 @@ class Parts(NamedTuple):
     closing: Lanes
     danger: Lanes
     guard: Lanes
+    cohesion: Lanes
     lane: Lanes
     stacking: Lanes
     hazard: Lanes
@@ -83,6 +86,7 @@ def _parts(state: State, tables: Tables, start: int) -> Parts:
         closing=absolute(away - look.standoff) * look.closing,
         danger=look_up(load(look.risks, 0), lesser(high_product(exposed, look.fragility), LANES - 1)),
         guard=greater(load(routes[look.ward], start) - look.leash, 0) * look.guard,
+        cohesion=(lesser(greater(hex_distances(tables, start, look.centre), BODY), ASTRAY) - BODY) * look.cohesion,
         lane=greater(absolute(load(tables.across[look.side], start) - look.axis) - look.lane_width, 0) * look.lane,
         stacking=load(state.load[look.side], start) * look.stacking,
         hazard=where(moves, peril, 0) * look.hazard,
@@ -91,7 +95,7 @@ def _parts(state: State, tables: Tables, start: int) -> Parts:
 
 @inlined
 def _sum_of(parts: Parts) -> Lanes:
-    costs = parts.guard + parts.lane + (parts.stacking + parts.hazard) + (parts.closing + parts.danger)
+    costs = parts.guard + parts.lane + parts.cohesion + (parts.stacking + parts.hazard) + (parts.closing + parts.danger)
     return parts.shot + parts.cover + parts.whim - costs
 
 
@@ -166,6 +170,7 @@ def _explain_hex(state: State, tables: Tables, index: int, hex: int) -> None:
     told.shot, told.cover, told.whim = _lane(parts.shot, at), _lane(parts.cover, at), _lane(parts.whim, at)
     told.closing, told.danger, told.guard = -_lane(parts.closing, at), -_lane(parts.danger, at), -_lane(parts.guard, at)
     told.lane, told.stacking = -_lane(parts.lane, at), -_lane(parts.stacking, at)
+    told.cohesion = -_lane(parts.cohesion, at)
     # The hazard is taken from the score, since a search for the path may have added to it.
     told.hazard = state.scores[hex] - _lane(_sum_of(parts) + parts.hazard, at)
 

@@ -189,7 +189,7 @@ def take_stock(state: State, tables: Tables) -> None:
     """For a side that has units in play."""
     side = state.side
     stance, purpose = state.stances[side], tables.purposes[side]
-    centre = _centre_of(state, tables, side)
+    stance.centre = centre = _centre_of(state, tables, side)
     focus = _nearest_enemy(state, tables, centre)
     strength = _weigh_forces(state, tables, centre if focus == NOWHERE else focus)
     survey_threats(state, tables)
