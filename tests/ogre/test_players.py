@@ -89,10 +89,10 @@ def test_the_train_is_guarded_on_the_line_ahead():
 def test_a_force_keeps_together(tmp_path):
     """The centre is in column 4, so the leading tank is with the rest up to column 7."""
     red = {"heavy-tank": "0602 0402 0202"}
-    scenario = scene(tmp_path, ["." * 21] * 3, red, {"cp": "2102"}, GEV_RULES | {"turns": 1})
+    scenario = scene(tmp_path, ["." * 21] * 3, red, {"cp": "2102"}, GEV_RULES)
     for cohesion, furthest in ((0, "09"), (40, "07")):
         moves = events_of(match_of(scenario, {"cohesion": cohesion}), "move", "red")
-        assert max(it["hex"][:2] for it in moves) == furthest
+        assert max(it["hex"][:2] for it in moves[:3]) == furthest
 
 
 def test_attackers_enter_where_they_can_head_off_the_train():
