@@ -39,7 +39,9 @@ def _larger_ground(scenario: Scenario) -> dict[str, Any]:
     if tiles.size:
         return {"tiles": np.tile(tiles, SPAN // size).tolist()}
     letters, cells = [look.letter for look in board.style.terrain.values()], np.full(size, "", object)
-    typed = [str(height) * bool(board.style.heights) + letters[kind] for height, kind in zip(board.height, board.terrain)]  # noqa: B905
+    typed = [
+        str(height) * bool(board.style.heights) + letters[kind] for height, kind in zip(board.height, board.terrain)
+    ]  # noqa: B905
     cells.fill(typed[0])
     cells[board.row - board.row.min(), board.column - board.column.min()] = typed
     grid = typed_grid(np.tile(cells, -(-SPAN // size))[:SPAN, :SPAN], lettered=board.style.lettered)
@@ -56,6 +58,7 @@ def enlarged(name: str) -> str:
         changes |= {f"{stem}.forces.{kind}": TIMES * count for kind, count in armed.items()}
         changes |= {f"{stem}.budget": TIMES * group.budget} if group.budget else {}
         changes |= {f"{stem}.limits": []} if getattr(group, "limits", None) else {}
+        changes |= {f"{stem}.within": 3} if getattr(group, "beside", None) else {}
     balancer.new("large.toml", balancer.load(name, changes))
     return "large.toml"
 

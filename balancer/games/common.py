@@ -10,8 +10,11 @@ from balancer.kernel.hexes import make_grid
 from balancer.kernel.limits import NOWHERE, POINT
 from balancer.kernel.state import NEITHER
 from balancer.kernel.tables import Formation, Objective, Order
+from balancer.scenario.memory import remembered
 from balancer.scenario.scenario import Scenario
 from balancer.scenario.schema import Group
+
+_grid = remembered(1)(make_grid)
 
 
 def tallied(scenario: Scenario) -> list[tuple[str, str]]:
@@ -24,7 +27,7 @@ class Builder:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.grid = make_grid(*scenario.board.axial, scenario.board.neighbours)
+        self.grid = _grid(*scenario.board.axial, scenario.board.neighbours)
         self._zones: dict[bytes, int] = {}
         self.zone(["anywhere"])
 

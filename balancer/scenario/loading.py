@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
-from balancer.scenario.board import Board
+from balancer.scenario.board import Board, MapStyle
 from balancer.scenario.checks import check, check_new_unit
 from balancer.scenario.errors import BadKey, InputError, nearest, require, unknown
 from balancer.scenario.files import read_toml, shipped_maps, user_path
 from balancer.scenario.layers import Layer, author_of, change_layer, merged, stacked
 from balancer.scenario.maps import joined, read_sheets
+from balancer.scenario.memory import remembered
 from balancer.scenario.model import validated
 from balancer.scenario.scenario import Scenario
 from balancer.scenario.schema import Spec
@@ -89,13 +90,13 @@ def _map_data(game: Ruleset, name: str, folder: Path) -> tuple[str, dict[str, An
     return (name if name in shipped else str(path)), read_toml(path)
 
 
-def _board(game: Ruleset, spec: Spec, folder: Path) -> Board:
-    source, data = _map_data(game, spec.map, folder)
+@remembered(4)
+def _board(style: MapStyle, tiles: list[list[str]], source: str, data: dict[str, Any]) -> Board:
     try:
-        sheets = read_sheets(spec.style, data)
+        sheets = read_sheets(style, data)
     except BadKey as error:
         raise InputError(f"{source}: {error}") from None
-    return joined(sheets, spec.tiles)
+    return joined(sheets, tiles)
 
 
 def _check_new_units(spec: Spec, layers: list[Layer], changes: Mapping[str, Any]) -> None:
@@ -128,7 +129,8 @@ def build(name: str, game: Ruleset, files: list[Layer], changes: Mapping[str, An
             data["provenance"] |= _user_parts(layers)
         spec = validated(game.spec, data)
         stored = [it.board[2] for it in layers if it.board and it.board[:2] == (spec.map, spec.tiles)]
-        board = stored[0] if stored else _board(game, spec, author_of(layers, ("map",)).folder)
+        folder = author_of(layers, ("map",)).folder
+        board = stored[0] if stored else _board(spec.style, spec.tiles, *_map_data(game, spec.map, folder))
         check(spec, board)
         _check_new_units(spec, files, changes)
         _check_new_objectives(spec, files, changes)

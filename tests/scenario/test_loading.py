@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import balancer
 from balancer import InputError
 from balancer.scenario.layers import leaves, parse_value
+from balancer.scenario.memory import remembered
 from tests.toy import SKIRMISH
 
 TEXT = SKIRMISH.read_text()
@@ -183,3 +185,11 @@ def test_any_change_plays_or_is_refused_in_words(changes):
             continue
         assert balancer.show(scenario)
         assert balancer.run(scenario, 2, skill="regular", jobs=1).count == 2
+
+
+def test_work_is_remembered_by_the_contents_of_arrays():
+    calls = []
+    doubled = remembered(2)(lambda row: calls.append(row.tolist()) or 2 * row)
+    results = [doubled(np.array(row)).tolist() for row in ([1], [2], [1], [3], [1], [2])]
+    assert results == [[2], [4], [2], [6], [2], [4]]
+    assert calls == [[1], [2], [3], [2]]
