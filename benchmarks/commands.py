@@ -38,11 +38,9 @@ def _larger_ground(scenario: Scenario) -> dict[str, Any]:
     size = np.array([np.ptp(board.row), np.ptp(board.column)]) + 1
     if tiles.size:
         return {"tiles": np.tile(tiles, SPAN // size).tolist()}
-    letters, cells = [look.letter for look in board.style.terrain.values()], np.full(size, "", object)
-    typed = [
-        str(height) * bool(board.style.heights) + letters[kind] for height, kind in zip(board.height, board.terrain)
-    ]  # noqa: B905
-    cells.fill(typed[0])
+    letters = np.array([look.letter for look in board.style.terrain.values()])[board.terrain]
+    typed = np.char.add(board.height.astype(str), letters) if board.style.heights else letters
+    cells = np.full(size, typed[0])
     cells[board.row - board.row.min(), board.column - board.column.min()] = typed
     grid = typed_grid(np.tile(cells, -(-SPAN // size))[:SPAN, :SPAN], lettered=board.style.lettered)
     Path("ground.toml").write_text(tomlkit.dumps({"grid": grid}), encoding="utf-8")
