@@ -1,4 +1,4 @@
-"""Runs stored by earlier releases, each beside the JSON that it printed then. A sample is never written again."""
+"""What earlier releases stored; each run lies beside the JSON that it printed then. A sample is never written again."""
 
 import json
 from pathlib import Path
@@ -10,12 +10,17 @@ from balancer.games import Game
 from balancer.scenario import schema
 from balancer.scenario.board import Look, MapStyle
 from balancer.simulate.manifest import FORMAT
+from balancer.studies.baseline import data_changes, read_baseline
+from balancer.studies.training.files import read_players
+from balancer.studies.training.veterans import stored_players
 from tests.storage.commands import play
+
+SAMPLES = Path(__file__).with_name("samples")
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
 def sample(request):
-    return Path(__file__).with_name("samples") / f"run-{request.param}"
+    return SAMPLES / f"run-{request.param}"
 
 
 def assert_opens(sample):
@@ -34,6 +39,22 @@ def assert_opens(sample):
 
 def test_every_format_still_opens(sample):
     assert_opens(sample)
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("files-*/*.players.toml")), ids=lambda path: path.name)
+def test_a_scenario_keeps_its_map_and_every_weight_of_its_players(path):
+    scenario = balancer.load(path.with_name(path.name.replace(".players", "")))
+    players, features = stored_players(scenario), Game(scenario.game).features
+    assert players == read_players(path)
+    for plan in (plan for pair in players.lineup(scenario.sides) for player in pair for plan in player.plans):
+        assert all(features[name].low <= weight <= features[name].high for name, weight in plan.weights.items())
+    assert balancer.run(scenario, 30).count == 30
+
+
+def test_a_baseline_still_knows_its_scenario():
+    entry = read_baseline(SAMPLES / "files-1/balance-baseline.json").scenarios["ogre.toml"]
+    assert sum(entry.levels.values()) == entry.games == 28_500
+    assert data_changes(entry, balancer.load(SAMPLES / "files-1/ogre.toml")) == []
 
 
 class LaterUnit(schema.UnitType):
