@@ -14,7 +14,9 @@ from balancer import InputError
 from balancer.cli import app
 from balancer.games import Game
 from balancer.kernel.state import NEITHER, UNFINISHED
+from balancer.simulate.engine import Match
 from balancer.simulate.players import Plan, Player, seated
+from balancer.simulate.replay import replay_of
 from balancer.studies import train as train_module
 from balancer.studies.ladder import lineup_for
 from balancer.studies.training import veterans
@@ -151,6 +153,23 @@ def test_both_probes_find_a_planted_weakness():
     whole, _ = dataclasses.replace(probe, lineup=[(sound, sound)]).retrained(Plan())
     assert whole - weak > 10
     assert min(retrained.gain, probe.master(200).gain) > (whole - weak) / 2
+
+
+def test_a_master_cannot_tell_which_plan_his_opponent_drew():
+    """Red moves first, so nothing that he has seen tells a timid Blue from a reckless one."""
+    plans = (Plan({"danger": 200, "shot": 0}), Plan({"danger": 0, "shot": 200}))
+    lineup = [(Player("master", plans), Player("veteran", plans))]
+
+    def openings(blue_plan):
+        class Rigged(Match):
+            def seats(self, first, count):
+                return np.array([[0, len(plans) + blue_plan]] * count)
+
+        logs = (replay_of(Rigged(balancer.load(SKIRMISH), lineup), game).events for game in range(20))
+        return [[event for event in log if (event["turn"], event["side"]) == (1, "red")] for log in logs]
+
+    assert openings(0) == openings(1)
+    assert all(openings(0))
 
 
 @pytest.mark.parametrize("name", [entry["name"] for entry in balancer.list_scenarios()])
