@@ -2,10 +2,14 @@
 
 from balancer.games.battlesuit.schema import MAX_BUNKERS, MAX_MOVE
 from balancer.kernel.limits import HEX_SLOTS, MAX_GROUPS, MAX_SIDE_UNITS, SIDES
-from balancer.kernel.records import I8, I16, I32, Array, Flag, Record, array
+from balancer.kernel.records import I16, I32, Array, Flag, Record, array
 
 ROW = HEX_SLOTS + 192
 """A row of the state with an entry for each point. The odd length keeps rows out of each other's cache sets."""
+MARGIN = 96
+"""Where the map starts in a row that is read at its points' neighbours. No step changes a point's number by more."""
+ROUTE_ROOM = 3 * HEX_SLOTS
+RANKS = 4
 LIST = MAX_SIDE_UNITS + 32
 
 
@@ -26,9 +30,10 @@ class Targets(Record):
 class Foe(Record):
     """An enemy, as the fields see him."""
 
-    hex: I16
-    menace: I16
-    lure: I16
+    row: I32
+    """Where his point's row starts in `terrain.every_lie`."""
+    strengths: I16
+    """His lure and his menace, packed as in `lore.exchanges`."""
     lofty: I16
 
 
@@ -45,7 +50,7 @@ class Layer(Record):
 
     base: Array[I16] = array(ROW)
     """The part of the score that is the same for every unit."""
-    worst: Array[I8] = array(ROW)
+    worst: Array[I16] = array(ROW)
     """The best enemy shot, before ECM."""
 
 
@@ -59,6 +64,44 @@ class Errand(Record):
     arrival: I16
     fee: I16
     """1 if arriving is of use only with the movement points to pay for the point again."""
+
+
+class Temper(Record):
+    """The weights of the side to move as its mood leaves them, and what else each of its units needs to know."""
+
+    shot: I32
+    spotting: I32
+    halting: Array[I32] = array(2)
+    """For a man who fights, and for one with an errand."""
+    rest: I32
+    crossing: I32
+    cover: I32
+    flight: I32
+    risks: Array[I32] = array(2)
+    """[layer]"""
+    cares: Array[I32] = array(RANKS)
+    keenness: Array[I32] = array(RANKS)
+    """These two in 16ths, by `rank_of` a unit."""
+    own_column: I32
+    """Where the side's units start in `lore.harms`."""
+    enemy_column: I32
+    """Where a shot of strength 0 at the usual enemy is."""
+    commander: I32
+    jumps: Flag
+
+
+class Route(Record):
+    """A side's plan for getting to its goal."""
+
+    turns: I32
+    """How far ahead it looks, or 0 if there is none."""
+    goals: I32
+    """How many there were when it was planned."""
+    followed: Flag
+    row: I32
+    """Where this turn's row of the costs starts."""
+    costs: Array[I16] = array(ROUTE_ROOM)
+    """A row of the map's width for each turn: the least that the rest of the way costs from each point."""
 
 
 class Desk(Record):
@@ -81,8 +124,8 @@ class Desk(Record):
     goal_count: I32
     entered: Array[I16] = array(MAX_GROUPS)
     errand: Errand
+    temper: Temper
     path: Array[I16] = array(MAX_MOVE + 12)
-    found: Array[I16] = array(32)
     firepower: Array[I32] = array(SIDES)
     keenest: I32
     least_reaction: I32
@@ -109,6 +152,8 @@ class Desk(Record):
     caution: I32
     """In 16ths."""
     pull: I32
+    rein: I32
+    """Men without a heavy weapon stop closing at this distance, so as not to arrive alone."""
     standoff: I32
     due: I32
     """The turn by which the side means to reach its goal."""
@@ -122,8 +167,14 @@ class Desk(Record):
     noise: I32
     layers: Array[Layer] = array(2)
     danger: Array[I16] = array(ROW)
-    strongest: Array[I8] = array(ROW)
-    aim: Array[I8] = array(ROW)
-    sighted: Array[I8] = array(ROW)
+    crowding: Array[I16] = array(ROW)
+    """What each other unit on the point costs."""
+    strongest: Array[I16] = array(ROW)
+    aim: Array[I16] = array(ROW)
+    sighted: Array[I16] = array(ROW)
+    halts: Array[I16] = array(ROW)
+    onward: Array[I16] = array(ROW)
+    entering: Array[I16] = array(2, ROW)
+    """In planning a route: the cost of halting at a point, of going on from it, and of stepping into it."""
     posts: Array[I16] = array(SIDES, ROW)
     """How well each side likes each point, for setting up or entering."""

@@ -7,11 +7,11 @@ import numpy as np
 from balancer.games.battlesuit.numbers import GONE, Numbers
 from balancer.games.battlesuit.schema import TOP_STRENGTH
 from balancer.games.battlesuit.state import Effect, Role
-from balancer.games.battlesuit.terrain import RANGE_BANDS, SEEN, Terrain
+from balancer.games.battlesuit.terrain import RANGE_BANDS, SEEN, Lie, Terrain
 from balancer.games.common import Builder
 from balancer.kernel.hexes import FAR
 from balancer.kernel.limits import HEX_SLOTS, SIDES
-from balancer.kernel.records import I8, I16, Array, Bundle, Flag, Record
+from balancer.kernel.records import I8, I16, I32, Array, Bundle, Flag, Record
 from balancer.scenario.aims import Aims, aims_of, expected_counts
 
 FULL_HARM = 63
@@ -25,7 +25,18 @@ SHOCK_SHARE = 0.3
 """Shock is taken to cost a man this share of his worth: about a turn and a half, and the risk of panic."""
 BODY = 2
 """What a unit is worth beyond its attack strength, for drawing fire and for targeting."""
+ANY_TARGET = 8
+COMMAND_WORTH = 12
+NEAR_GOAL = 24
+"""A target counts as a leader within this distance of its goal."""
+BYTE = 8
 NOISE = 16
+USUAL_GAP = 30
+MARCH_PACE = 4
+"""A heavy weapon's points a turn."""
+FULL_VIEW = 32
+LAST_LAP = 6
+"""The ground within this distance of a goal is where an attacker has to halt before he gets there."""
 WAYS_TO_ROLL = np.array([0, 0, 1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1])
 
 
@@ -40,6 +51,9 @@ class Outlook(Record):
     left: I8
     right: I8
     """The least and greatest `lateral`."""
+    first_goal: I16
+    last_goal: I16
+    """The lowest and highest numbers of the points where its goals may be."""
     usual_kind: I8
     hurry: I16
     deadline: I16
@@ -47,14 +61,28 @@ class Outlook(Record):
     """It wins if nothing happens."""
     races: Flag
     """It has somewhere to get to within a turn limit, so the clock sets its pace."""
+    runs: Flag
     wrecks: Flag
     fights: Flag
     """Destroying men counts toward its victory."""
     can_withdraw: Flag
 
 
+class Prize(Record):
+    """A kind of unit as a target."""
+
+    column: I32
+    """Where in `harms` a shot at it of strength 0 is."""
+    worth: I16
+    """What it is worth, if built as this kind, whatever the player's tastes."""
+    stake: I8
+    attack: I8
+
+
 class Lore(Bundle):
     outlooks: Array[Outlook]
+    long_march: int
+    """The turns by which sides that start far apart are forced to close sooner."""
     harm: np.ndarray
     """[(side * kinds + kind) * 2 + in shock, NO_STRENGTH + strength] -> the share of it lost to one shot."""
     harms: np.ndarray
@@ -63,8 +91,12 @@ class Lore(Bundle):
     """[may fire without sight, lie of a to b] -> as `firing`, but so low that nothing is hurt where he may not."""
     firing: np.ndarray
     """[lie of a to b] -> the modifier for sight, height and range when a fires at b."""
-    fired_on: np.ndarray
-    """The same when b fires at a."""
+    exchanges: np.ndarray
+    """The same in the low byte, and in the high byte that for when b fires at a."""
+    prizes: np.ndarray
+    """[side, kind] of `Prize`."""
+    nearness: np.ndarray
+    """[side, hex] -> how far within NEAR_GOAL of its goals the point is."""
     stakes: np.ndarray
     """[side, kind] -> the enemy's stake in destroying one, up to FULL_STAKE."""
     runs: np.ndarray
@@ -81,7 +113,9 @@ class Lore(Bundle):
     lateral: np.ndarray
     """[side, hex] -> points to the right of the middle of the map, facing the enemy."""
     vista: np.ndarray
-    """[side, hex] -> how much of the ground toward the enemy is in sight, up to 32."""
+    """[side, hex] -> how much of the ground toward the enemy is in sight, up to FULL_VIEW."""
+    watch: np.ndarray
+    """[side, hex] -> the same for the ground near the enemy's goals, with what is close at hand counted twice."""
     noise: np.ndarray
 
 
@@ -121,6 +155,16 @@ def _distance_to(builder: Builder, mask: np.ndarray) -> np.ndarray:
     return builder.grid.distance[mask].min(axis=0, initial=FAR)
 
 
+def _view(seen: np.ndarray) -> np.ndarray:
+    return (FULL_VIEW * seen // max(seen.max(), 1)).astype(np.int8)
+
+
+def _watch(terrain: Terrain, to_goal: np.ndarray) -> np.ndarray:
+    lies = terrain.lies[to_goal[: len(terrain.lies)] <= LAST_LAP]
+    seen = lies & SEEN != 0
+    return _view(seen.sum(axis=0) + (seen & (lies < Lie.BAND)).sum(axis=0))
+
+
 class _Side:
     def __init__(self, builder: Builder, terrain: Terrain, side: str) -> None:
         scenario, count = builder.scenario, builder.grid.count
@@ -145,23 +189,40 @@ class _Side:
         lateral = np.rint(((places - places.mean()) / (facing or 1j)).imag)
         self.lateral = builder.row(lateral, np.int8)
         ahead = self.depth[:count] <= np.median(self.depth[:count][own])
-        seen = np.count_nonzero(terrain.lies[ahead] & SEEN, axis=0)
-        self.vista = (32 * seen // max(seen.max(), 1)).astype(np.int8)
+        self.vista = _view(np.count_nonzero(terrain.lies[ahead] & SEEN, axis=0))
         self.outlook = {
             "home": np.argmin(abs(places - places[own].mean())),
             "front": self.depth[:count][own].min(),
             "rear": self.depth[:count][own].max(),
             "left": lateral.min(),
             "right": lateral.max(),
+            "first_goal": goals.argmax(),
+            "last_goal": count - 1 - goals[::-1].argmax(),
             "usual_kind": np.argmax(expected_counts(scenario, side) * np.isin(roles, ["suit", "unarmored"])),
             "hurry": self.aims.hurry,
             "deadline": self.aims.deadline,
             "waits": spec.turns is not None and spec.levels()[-1].winner == side,
             "races": spec.turns is not None and goals.any(),
+            "runs": self.runs.any(),
             "wrecks": wrecks,
             "fights": prey[roles != "bunker"].any(),
             "can_withdraw": exits.any() and spec.leftovers_lost,
         }
+
+
+def _prizes(builder: Builder, numbers: Numbers, side: int, stakes: np.ndarray) -> Any:
+    spec: Any = builder.scenario.spec
+    kinds: Any = numbers.kinds
+    commanded = spec.sides[builder.scenario.sides[side]].command_control
+    return Prize.table([
+        {
+            "column": (side * len(kinds) + number) * 2 * HARM_ROW + NO_STRENGTH,
+            "worth": ANY_TARGET + COMMAND_WORTH * (commanded and kind.commands),
+            "stake": stakes[number],
+            "attack": kind.attack,
+        }
+        for number, kind in enumerate(kinds)
+    ])  # fmt: skip
 
 
 def lore_of(builder: Builder, terrain: Terrain, numbers: Numbers) -> Lore:
@@ -174,13 +235,17 @@ def lore_of(builder: Builder, terrain: Terrain, numbers: Numbers) -> Lore:
     firing = _by_lie(numbers, numbers.uphill, numbers.downhill)
     return Lore(
         outlooks=Outlook.table([side.outlook for side in sides]),
+        long_march=max(int(max(side.outlook["rear"] for side in sides)) - USUAL_GAP, 0) // MARCH_PACE,
         harm=harm,
         harms=harm.ravel(),
         aiming=np.array([np.where(np.arange(len(firing)) & SEEN, firing, HOPELESS), firing], np.int16),
         firing=firing,
-        fired_on=_by_lie(numbers, numbers.downhill, numbers.uphill),
+        exchanges=firing + (_by_lie(numbers, numbers.downhill, numbers.uphill) << BYTE),
+        prizes=np.array([_prizes(builder, numbers, side, stakes[side]) for side in range(SIDES)]),
+        nearness=np.array([(NEAR_GOAL - side.to_goal).clip(0) for side in sides]),
         stakes=stakes.astype(np.int8),
         holds=holds,
+        watch=np.array([_watch(terrain, enemy.to_goal) for enemy in reversed(sides)]),
         distances=np.vstack([builder.grid.distance, *(side.to_exit for side in sides)]),
         noise=(np.random.PCG64(0).random_raw(2 * HEX_SLOTS) % NOISE).astype(np.int8),
         **{name: np.array([getattr(side, name) for side in sides]) for name in rows},

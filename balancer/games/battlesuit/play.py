@@ -22,6 +22,7 @@ def set_up(state: State, tables: Tables) -> None:
     for side in range(SIDES):
         for index in units_of(state, side):
             issue(state, tables, state.units[index])
+        state.routes[side].turns = 0
         organise(state, tables, side)
     order = (enemy_of(state.first), state.first + 0)
     for side in order:

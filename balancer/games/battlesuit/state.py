@@ -1,6 +1,6 @@
 """The records of a game of Battlesuit, and its vocabulary."""
 
-from balancer.games.battlesuit.desk import ROW, Desk
+from balancer.games.battlesuit.desk import ROW, Desk, Route
 from balancer.games.battlesuit.schema import MAX_BUNKERS, MAX_HARD_COVER
 from balancer.games.battlesuit.weights import Weights
 from balancer.kernel.limits import SIDES, UNIT_SLOTS
@@ -187,6 +187,7 @@ class State(Core):
     struck: Array[I16] = array(UNIT_SLOTS)
     """The target of the last attack, then those under its spillover."""
     desk: Desk
+    routes: Array[Route] = array(SIDES)
 
 
 class Own(Code):

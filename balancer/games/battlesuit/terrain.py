@@ -17,6 +17,13 @@ from balancer.scenario.board import AXIAL_STEPS, Board
 
 COMPASS = np.array([*AXIAL_STEPS, AXIAL_STEPS[0]], np.int64)
 RANGE_BANDS = 8
+OPEN_BITS = 2
+OPEN_POINTS = (1 << OPEN_BITS) - 1
+"""Crossing more open points than this is no worse: each enemy reacts only once."""
+HERE = -64
+"""Below 0 whatever the toll."""
+USUAL_SHIFTS = 8
+"""A map without holes has no more."""
 
 
 class Lie(Code):
@@ -44,12 +51,23 @@ class Terrain(Bundle):
     """[hex, direction] -> the neighbour, or at the edge the hex itself."""
     stride: int
     """No step changes a hex's number by more than this."""
+    shifts: np.ndarray
+    """Each amount by which a step can change a hex's number."""
+    links: np.ndarray
+    """[vector, shift] -> a bit for each of its 32 hexes that has a neighbour so far on."""
     eye_needed: np.ndarray
     """[a, b] -> the lowest eye at b that sees over the printed ground to a man standing at a."""
     lies: np.ndarray
     """[a, b] -> how a lies to b."""
+    every_lie: np.ndarray
+    """The same, flat."""
     walk: np.ndarray
-    """[a, b] -> the cost of walking from one to the other, less the last point's toll; FAR beyond any move."""
+    """[a, b] -> the cost of walking from one to the other, less the last point's toll, and in the low OPEN_BITS about
+    how many open points that crosses. FAR beyond any move, and HERE from a point to itself."""
+    place: np.ndarray
+    apart: np.ndarray
+    """[`centre` + the `place` of one hex - that of another] -> their distance."""
+    centre: int
 
 
 @compiled
@@ -103,7 +121,27 @@ def _walks(grid: Grid, toll: np.ndarray) -> np.ndarray:
     steps = np.where(grid.neighbours == NOWHERE, FAR, toll[grid.neighbours] + 1)
     costs = costs_to(grid, steps, np.eye(grid.count, dtype=bool), MAX_MOVE + int(toll.max()))
     costs -= toll[: grid.count, None]
-    return costs.clip(0, FAR, out=costs).astype(np.int8)
+    walks = costs.clip(0, FAR >> OPEN_BITS, out=costs).astype(np.int8)
+    open_points = (2 * np.minimum(grid.distance, walks) - walks - 1).clip(0, OPEN_POINTS)
+    walks = walks << OPEN_BITS | open_points
+    np.fill_diagonal(walks, HERE)
+    return walks
+
+
+def _distances(grid: Grid) -> dict[str, Any]:
+    """Two hexes' distance depends only on the differences of their coordinates, so a small table holds them all."""
+    across, down = np.ogrid[-grid.q.max() : grid.q.max() + 1, -grid.r.max() : grid.r.max() + 1]
+    apart = np.minimum((abs(across) + abs(down) + abs(across + down)) >> 1, FAR).astype(np.int8)
+    return {"place": grid.q.astype(np.int32) * down.size + grid.r, "apart": apart.ravel(), "centre": apart.size // 2}
+
+
+def _links(grid: Grid, changes: np.ndarray) -> dict[str, Any]:
+    """`changes[hex, direction]` is what the step adds to its number."""
+    shifts = np.setdiff1d(changes, [0]).astype(np.int64)
+    shifts = np.pad(shifts, (0, max(USUAL_SHIFTS - len(shifts), 0)))
+    linked = np.zeros((len(shifts), grid.width), bool)
+    linked[:, : grid.count] = (changes == shifts[:, None, None]).any(axis=2)
+    return {"shifts": shifts, "links": np.packbits(linked, axis=1, bitorder="little").view("<i4").T.copy()}
 
 
 def terrain_of(board: Board, grid: Grid, numbers: Numbers) -> Terrain:
@@ -113,6 +151,7 @@ def terrain_of(board: Board, grid: Grid, numbers: Numbers) -> Terrain:
     deep[: grid.count] = (board.terrain != Cover.CLEAR) & (cover[grid.neighbours] != Cover.CLEAR).all(axis=1)
     toll, hexes = numbers.tolls[cover], np.arange(grid.count, dtype=np.int16)[:, None]
     around = np.where(grid.neighbours == NOWHERE, hexes, grid.neighbours)
+    lies = np.zeros((grid.count, grid.width), np.int8)
     terrain = Terrain(
         level=level,
         cover=cover,
@@ -123,8 +162,11 @@ def terrain_of(board: Board, grid: Grid, numbers: Numbers) -> Terrain:
         around=around,
         stride=int(abs(around - hexes).max()),
         eye_needed=np.zeros((grid.count, grid.width), np.int8),
-        lies=np.zeros((grid.count, grid.width), np.int8),
+        lies=lies,
+        every_lie=lies.ravel(),
         walk=_walks(grid, toll),
+        **_distances(grid),
+        **_links(grid, around - hexes),
     )
     _survey_pairs(grid, terrain, numbers)
     return terrain

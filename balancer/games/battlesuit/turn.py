@@ -4,14 +4,15 @@ from balancer.games.battlesuit.panic import play_out_panic
 from balancer.games.battlesuit.player.acting import carry_out, land, plan, stays, take_cover
 from balancer.games.battlesuit.player.appraisal import add
 from balancer.games.battlesuit.player.errands import list_goals, send_for_spares
-from balancer.games.battlesuit.player.fields import map_fields
 from balancer.games.battlesuit.player.haphazard import act_at_random, fire_at_random, random_jump
-from balancer.games.battlesuit.player.posting import best_post
+from balancer.games.battlesuit.player.moving import choose_move, entry_height
+from balancer.games.battlesuit.player.posting import best_gate
 from balancer.games.battlesuit.player.reacting import offer_reaction, spend_reactions
+from balancer.games.battlesuit.player.routing import study_the_ground
 from balancer.games.battlesuit.player.setting_up import choose_commander
 from balancer.games.battlesuit.player.shooting import shoot
-from balancer.games.battlesuit.player.survey import MEN, call_roll, scout, set_mood
-from balancer.games.battlesuit.rules.combat import can_be_attacked
+from balancer.games.battlesuit.player.survey import MEN, call_roll, scout, set_mood, set_temper
+from balancer.games.battlesuit.rules.combat import can_be_attacked, is_fit
 from balancer.games.battlesuit.rules.damage import eliminate
 from balancer.games.battlesuit.rules.morale import (
     appoint,
@@ -22,7 +23,7 @@ from balancer.games.battlesuit.rules.morale import (
 )
 from balancer.games.battlesuit.rules.movement import enter, refresh
 from balancer.games.battlesuit.rules.weapons import bear_load
-from balancer.games.battlesuit.state import Mind, Moment, Role, State
+from balancer.games.battlesuit.state import JUMP_HIGH, Mind, Moment, Purpose, Role, State
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
@@ -141,7 +142,11 @@ def _move_the_rest(state: State, tables: Tables) -> None:
                     _act(state, tables, roll.units[position], False)
                 elif unit.jump:
                     land(state, tables, roll.units[position])
+    goals = desk.goal_count + 0
     for position in range(desk.movers.count):
+        unit = state.units[desk.movers.units[position]]
+        if (desk.goal_count != goals) & (unit.purpose == Purpose.WRECK) and is_fit(unit):
+            choose_move(state, tables, desk.movers.units[position])  # The bunker that he was making for may be gone.
         carry_out(state, tables, desk.movers.units[position])
 
 
@@ -151,11 +156,14 @@ def _bring_on(state: State, tables: Tables, index: int) -> None:
     random, zone = state.players[side].random, tables.groups[unit.group].zone
     hex = unit.hex + 0
     if hex == NOWHERE:
-        hex = random_hex(tables, zone, stream) if random else best_post(state, tables, side, zone, False)
-    enter(state, tables, index, hex, random_jump(state, tables, index, stream) if random else 0)
+        hex = random_hex(tables, zone, stream) if random else best_gate(state, tables, side, zone)
+    jump = random_jump(state, tables, index, stream) if random else entry_height(state, tables, unit, hex)
+    enter(state, tables, index, hex, jump)
     state.desk.entered[unit.group] += 1
     add(state.desk.queues[MEN], index, True)
     offer_reaction(state, tables, index, Moment.INTERRUPT)
+    if jump == JUMP_HIGH and not random and not _nears_bunker(state, tables, index):
+        shoot(state, tables, index)
     if unit.fate == Fate.IN_PLAY:
         _act_at_once(state, tables, index)
 
@@ -224,8 +232,9 @@ def play_phase(state: State, tables: Tables) -> None:
     call_roll(state, tables)
     scout(state, tables)
     set_mood(state, tables)
-    map_fields(state, tables)
+    set_temper(state, tables)
     list_goals(state, tables)
+    study_the_ground(state, tables)
     send_for_spares(state, tables)
     _check_shock(state, tables)
     _open_the_turn(state, tables)

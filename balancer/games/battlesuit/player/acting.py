@@ -3,7 +3,7 @@
 from balancer.games.battlesuit.player.appraisal import add_target, reappraise
 from balancer.games.battlesuit.player.errands import LATE, pace_needed
 from balancer.games.battlesuit.player.fields import GROUND
-from balancer.games.battlesuit.player.moving import choose_move, plot_path
+from balancer.games.battlesuit.player.moving import choose_move, plot_path, soars
 from balancer.games.battlesuit.player.reacting import offer_reaction
 from balancer.games.battlesuit.player.shooting import shoot, stand_and_fight
 from balancer.games.battlesuit.rules.bunkers import may_wreck, wreck
@@ -113,18 +113,21 @@ def _follow_path(state: State, tables: Tables, index: int) -> None:
     by_air = unit.flying | (unit.jump > 0)
     length = plot_path(state, tables, unit, by_air)
     firing = _firing_step(state, unit, length)
-    position = length + 0
+    position, summit = length + 0, FAR
+    if by_air and length > 1 and firing < FAR:
+        aim = desk.aim[unit.hex if firing == length else desk.path[firing]]
+        if soars(state, tables, unit, desk.path[length - 1], aim):
+            firing = summit = length - 1
     while True:
         if position == firing:
             shoot(state, tables, index)
         if (position == 0) | unit.doing.hit:
             break
         position -= 1
-        if not _advance(
-            state, tables, index, desk.path[position], 0 + (by_air & (unit.flying | (position > 0))), False
-        ):
+        jump = JUMP_HIGH if position == summit else 0 + (by_air & (unit.flying | (position > 0)))
+        if not _advance(state, tables, index, desk.path[position], jump, False):
             break
-    if not unit.flying | unit.doing.hit:
+    if (unit.jump > 0) & (not unit.flying | unit.doing.hit):
         land(state, tables, index)
 
 
@@ -167,6 +170,7 @@ def wreck_bunker(state: State, tables: Tables, index: int) -> None:
     count, desk.goal_count = desk.goal_count, 0
     for position in range(count):
         desk.goals[desk.goal_count] = desk.goals[position]
+        desk.goals[desk.goal_count].claims = 0
         desk.goal_count += desk.goals[position].hex != hex or not desk.wrecking
     offer_reaction(state, tables, index, Moment.INTERRUPT)
 
@@ -198,6 +202,8 @@ def carry_out(state: State, tables: Tables, index: int) -> None:
             _follow_path(state, tables, index)
         elif not stays(unit):
             _pop_up(state, tables, index)
+        elif (unit.jump == JUMP_HIGH) & unit.doing.moved:
+            advance(state, tables, index, unit.hex, 1, False)
         if unit.purpose == Purpose.FIGHT or not _finish_errand(state, tables, index) or points_left(unit) == 0:
             break
         choose_move(state, tables, index)

@@ -8,7 +8,7 @@ from balancer.games.battlesuit.rules.ground import distance_between
 from balancer.games.battlesuit.rules.sight import is_screened, sees, sees_from_anywhere
 from balancer.games.battlesuit.state import State, Tactic, Unit
 from balancer.games.battlesuit.tables import Tables
-from balancer.games.battlesuit.terrain import SEEN
+from balancer.games.battlesuit.terrain import SEEN, Lie
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import may_use
 from balancer.kernel.limits import NOBODY
@@ -55,6 +55,16 @@ def judge_line(tables: Tables, unit: Unit, foe: Unit, indirect: bool) -> tuple[i
 
 
 @inlined
+def _line_to_usual(tables: Tables, unit: Unit, foe: Unit, aiming: Any) -> tuple[int, bool]:
+    """`judge_line`, in fewer steps, for a foe who stands on printed ground."""
+    distance = distance_between(tables, unit.hex, foe.hex)
+    clear = unit.eye >= tables.terrain.eye_needed[foe.hex, unit.hex]
+    seen = (clear & (not unit.hidden | foe.hidden)) | (distance <= 1)
+    lie = Lie.LEVEL + (unit.level != foe.level) + (unit.level > foe.level)
+    return aiming[lie * seen] + tables.numbers.range[distance], seen
+
+
+@inlined
 def _weigh_one(state: State, tables: Tables, index: int, line: Any, shot: Any, best: Any) -> tuple[int, int]:
     """Keep the best plain shot, and with `support` of 0 or more the best enemy to target. Value is harm times worth."""
     (modifier, seen), (strength, bonus, support), (plain, mark) = line, shot, best
@@ -73,12 +83,19 @@ def _weigh(state: State, tables: Tables, unit: Unit, shot: Any) -> tuple[int, in
     usual, unusual = state.desk.targets.usual, state.desk.targets.unusual
     indirect, best = may_use(state, unit.side, Tactic.INDIRECT_FIRE), (NOBODY + 0, NOBODY + 0)
     lies, aiming = tables.terrain.lies[unit.hex], tables.lore.aiming[0 + indirect]
-    for position in range(0 if unit.unusual else usual.count):
-        index = usual.units[position]
-        lie = lies[state.units[index].hex]
-        best = _weigh_one(state, tables, index, (aiming[lie] + 0, lie & SEEN != 0), shot, best)
-    for position in range(-usual.count * unit.unusual, unusual.count):
-        index = usual.units[~position] if position < 0 else unusual.units[position]
+    if unit.unusual:
+        for position in range(usual.count):
+            index = usual.units[position]
+            best = _weigh_one(
+                state, tables, index, _line_to_usual(tables, unit, state.units[index], aiming), shot, best
+            )
+    else:
+        for position in range(usual.count):
+            index = usual.units[position]
+            lie = lies[state.units[index].hex]
+            best = _weigh_one(state, tables, index, (aiming[lie] + 0, lie & SEEN != 0), shot, best)
+    for position in range(unusual.count):
+        index = unusual.units[position]
         best = _weigh_one(state, tables, index, judge_line(tables, unit, state.units[index], indirect), shot, best)
     return best
 

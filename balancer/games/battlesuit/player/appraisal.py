@@ -1,18 +1,16 @@
 """What a player makes of a single unit: as a target, and as a watcher with reaction fire in hand."""
 
+from typing import Any
+
 from balancer.games.battlesuit.desk import Roll, Targets
-from balancer.games.battlesuit.lore import HARM_ROW, NO_STRENGTH
-from balancer.games.battlesuit.rules.combat import attack, can_be_attacked, may_react, reaction_heavy
+from balancer.games.battlesuit.lore import HARM_ROW
+from balancer.games.battlesuit.rules.combat import attack, can_be_attacked, may_react
 from balancer.games.battlesuit.state import Mind, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.limits import NOBODY
 
-ANY_TARGET = 8
-NEAR_GOAL = 24
-"""A target counts as a leader within this distance of its goal."""
-COMMAND_WORTH = 12
 ORDINARY_ATTACK = 8
 NEVER = -100
 """The keenness of a unit that cannot react."""
@@ -39,41 +37,55 @@ def strongest_weapon(unit: Unit) -> int:
 
 
 @inlined
-def appraise_target(state: State, tables: Tables, unit: Unit) -> None:
+def rank_of(unit: Unit) -> int:
+    """1 for a heavy weapon, 2 for the commander, 3 for both."""
+    return (unit.heavy > 0) + 2 * unit.precious
+
+
+@inlined
+def tastes_for(state: State, tables: Tables, side: int) -> Any:
+    """What `appraise_target` needs that is the same for all of a side's units."""
+    weights, lore = state.players[enemy_of(side)].weights, tables.lore
+    liking = (weights.at_leaders + 0, weights.at_firepower + 0, weights.at_spotters + 0, weights.at_shocked + 0)
+    return liking, lore.nearness[side], lore.prizes[side]
+
+
+@inlined
+def appraise_target(unit: Unit, tastes: Any) -> None:
     """Its worth to the enemy, who does not know which command suit is the commander."""
-    side, lore = unit.side, tables.lore
-    weights, troubled = state.players[enemy_of(side)].weights, unit.mind != Mind.STEADY
-    nearness = max(NEAR_GOAL - lore.to_goal[side, unit.hex], 0)
-    stake = lore.stakes[side, unit.kind] * (2 * WHOLE + (weights.at_leaders * nearness >> 2)) >> 6
-    leads = tables.armies[side].command_control & tables.numbers.kinds[unit.built].commands
-    weapon = tables.numbers.kinds[unit.kind].attack
-    worth = ANY_TARGET + stake + (weights.at_firepower * max(weapon, unit.heavy) >> 2) + COMMAND_WORTH * leads
-    worth += weights.at_spotters * (weapon == 0)
-    worth = worth * (WHOLE + (weights.at_shocked - WHOLE) * troubled) >> 4
-    unit.worth = worth * can_be_attacked(unit)
-    unit.defence = unit.shelter - unit.ecm
-    unit.column = ((side * tables.kind_count + unit.kind) * 2 + troubled) * HARM_ROW + NO_STRENGTH + unit.defence
+    (at_leaders, at_firepower, at_spotters, at_shocked), nearness, prizes = tastes
+    prize, troubled, defence = prizes[unit.kind], unit.mind != Mind.STEADY, unit.shelter - unit.ecm
+    worth = prizes[unit.built].worth + (prize.stake * (2 * WHOLE + (at_leaders * nearness[unit.hex] >> 2)) >> 6)
+    worth += (at_firepower * max(prize.attack, unit.heavy) >> 2) + at_spotters * (prize.attack == 0)
+    unit.worth = worth * (at_shocked if troubled else WHOLE) >> 4
+    unit.defence, unit.column = defence, prize.column + troubled * HARM_ROW + defence
 
 
 @inlined
-def reaction_strength(tables: Tables, unit: Unit) -> int:
-    detection = tables.numbers.detection * tables.armies[unit.side].improved_detection
-    return max(unit.attack, reaction_heavy(tables, unit)) + tables.numbers.reaction + detection
+def nerves_of(state: State, tables: Tables, side: int) -> Any:
+    """What `appraise_watcher` needs that is the same for all of a side's units."""
+    weights, numbers = state.players[side].weights, tables.numbers
+    detection = numbers.detection * tables.armies[side].improved_detection
+    return weights.reaction + 0, weights.patience + 0, detection, numbers.reaction, numbers.heavy_reaction
 
 
 @inlined
-def appraise_watcher(state: State, tables: Tables, unit: Unit) -> None:
+def appraise_watcher(unit: Unit, nerves: Any) -> None:
     """A better weapon waits for a better shot."""
-    weights, strength = state.players[unit.side].weights, reaction_strength(tables, unit)
-    least = weights.reaction + ((strength - tables.numbers.reaction - ORDINARY_ATTACK) * weights.patience >> 3)
-    unit.reacting, unit.keenness = strength, strength - max(least, 0) if may_react(unit) else NEVER
+    least, patience, detection, reaction, heavy_reaction = nerves
+    basic = max(unit.attack, unit.heavy * heavy_reaction) + detection
+    least = max(least + ((basic - ORDINARY_ATTACK) * patience >> 3), 0)
+    unit.reacting, unit.keenness = basic + reaction, basic + reaction - least if may_react(unit) else NEVER
 
 
 @compiled
 def reappraise(state: State, tables: Tables, index: int) -> None:
-    appraise_target(state, tables, state.units[index])
-    appraise_watcher(state, tables, state.units[index])
-    state.desk.softest = max(state.desk.softest, state.units[index].defence)
+    unit = state.units[index]
+    appraise_target(unit, tastes_for(state, tables, unit.side))
+    unit.worth *= can_be_attacked(unit)
+    if unit.side != state.side:
+        appraise_watcher(unit, nerves_of(state, tables, unit.side))
+    state.desk.softest = max(state.desk.softest, unit.defence)
 
 
 @inlined

@@ -1,14 +1,16 @@
 """What each unit makes for: an exit, a bunker, an objective, a spare weapon, or the enemy."""
 
-from balancer.games.battlesuit.player.appraisal import WHOLE
+from balancer.games.battlesuit.player.appraisal import WHOLE, rank_of
 from balancer.games.battlesuit.player.survey import MEN
 from balancer.games.battlesuit.rules.ground import distance_between
+from balancer.games.battlesuit.rules.movement import points_left
 from balancer.games.battlesuit.rules.weapons import weapon_hex
 from balancer.games.battlesuit.state import Purpose, Role, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
+from balancer.kernel.lanes import quotient
 from balancer.kernel.limits import HEX_SLOTS, NOBODY
 from balancer.kernel.state import Fate
 
@@ -26,6 +28,7 @@ LATE_PULL = 200
 MOST_PULL = 500
 """With the ranges of the weights, this keeps a score within 16 bits."""
 GUARD_RADIUS = 3
+OUT_OF_REACH = 1 << 24
 
 
 @inlined
@@ -87,22 +90,26 @@ def send_for_spares(state: State, tables: Tables) -> None:
 
 
 @inlined
+def _pace(unit: Unit) -> int:
+    return max(unit.move - (unit.partner != NOBODY), 1)
+
+
+@inlined
+def _turns_left(state: State, tables: Tables, unit: Unit, distance: int) -> int:
+    """After this one: by his timetable, or if he is too far off for that, to win at all."""
+    turns, last = state.desk.due - state.turn, max(tables.lore.outlooks[unit.side].deadline, state.desk.due)
+    return max(turns if distance <= (turns + 1) * unit.move else last - state.turn, 0)
+
+
+@inlined
 def pace_needed(state: State, tables: Tables, unit: Unit, distance: int) -> int:
-    """In 16ths of his full pace, to be in time by his timetable, or failing that to win at all."""
-    outlook, pace = tables.lore.outlooks[unit.side], max(unit.move - (unit.partner != NOBODY), 1)
-    turns = state.desk.due - state.turn + 1
-    if distance > turns * unit.move:
-        turns = max(outlook.deadline, state.desk.due) - state.turn + 1
-    return min(WHOLE * distance // (max(turns, 1) * pace), WHOLE)
+    """In 16ths of his full pace, to be in time."""
+    return min(quotient(WHOLE * distance, (_turns_left(state, tables, unit, distance) + 1) * _pace(unit)), WHOLE)
 
 
 @inlined
 def _tempered(state: State, unit: Unit, pull: int) -> int:
-    """Heavy weapons and the commander may hang back, for as long as the side is cautious."""
-    weights = state.players[unit.side].weights
-    keenness = weights.command_closing if unit.precious else weights.heavy_closing
-    reluctance = (WHOLE - keenness) * state.desk.caution >> 4
-    return min(pull * (WHOLE - reluctance * ((unit.heavy > 0) | unit.precious)) >> 4, MOST_PULL)
+    return min(pull * state.desk.temper.keenness[rank_of(unit)] >> 4, MOST_PULL)
 
 
 @inlined
@@ -120,18 +127,25 @@ def _set_errand(state: State, goal: int, pull: int, standoff: int, arrival: int,
 
 @compiled
 def _claim_goal(state: State, tables: Tables, unit: Unit) -> int:
-    """The nearest, unless others have gone there already. One that he can reach now comes first."""
+    """The nearest, unless others have gone there already. One that he can reach now comes first.
+
+    A man who can reach no bunker in time fights instead, to cover those who can.
+    """
     desk, spread = state.desk, state.players[unit.side].weights.spread
-    least = 1 << 40
+    least, turns = 1 << 40, tables.lore.outlooks[unit.side].deadline - state.turn
+    reach = points_left(unit) + turns * unit.move if desk.wrecking else FAR
     for position in range(desk.goal_count):
         goal = desk.goals[position]
         distance = distance_between(tables, unit.hex, goal.hex)
         taken = goal.claims * (spread if desk.wrecking else 8 * FAR)
         at_hand = 64 * FAR * (desk.wrecking & (distance < unit.move) & (goal.claims == 0))
-        least = min(least, (8 * distance + goal.handicap + taken - at_hand) * HEX_SLOTS + position)
+        cost = 8 * distance + goal.handicap + taken - at_hand + OUT_OF_REACH * (distance > reach)
+        least = min(least, cost * HEX_SLOTS + position)
     goal = desk.goals[least % HEX_SLOTS]
-    goal.claims += 1
     distance = distance_between(tables, unit.hex, goal.hex)
+    if distance > reach:
+        return Purpose.FIGHT
+    goal.claims += 1
     if desk.wrecking:
         detours = (desk.goal_count - 1) * unit.move >> 1
         _set_errand(state, goal.hex, _pull_against_clock(state, tables, unit, distance + detours), 0, ARRIVAL, 0)
@@ -162,11 +176,14 @@ def choose_errand(state: State, tables: Tables, unit: Unit) -> int:
         and unit.role <= (Role.SUIT if desk.wrecking else Role.UNARMORED)
         and _stays_for_goal(state, tables, unit)
     ):
-        return _claim_goal(state, tables, unit)
+        purpose = _claim_goal(state, tables, unit)
+        if purpose != Purpose.FIGHT:
+            return purpose
     if lore.runs[unit.side, unit.kind] | desk.withdrawing:
         distance = lore.to_exit[unit.side, unit.hex] + 1
         at_hand = (distance <= unit.move) & (not lore.outlooks[unit.side].fights) | (state.turn >= desk.due)
-        free = desk.withdrawing | at_hand | (desk.firepower[enemy_of(unit.side)] == 0)
+        ahead = _turns_left(state, tables, unit, distance) * _pace(unit)
+        free = desk.withdrawing | at_hand | (distance > ahead) | (desk.firepower[enemy_of(unit.side)] == 0)
         if free or pace_needed(state, tables, unit, distance) >= max(
             weights.set_off, lore.outlooks[unit.side].fights * LATE
         ):
@@ -176,6 +193,6 @@ def choose_errand(state: State, tables: Tables, unit: Unit) -> int:
     if (unit.fetching != NOBODY) & (unit.partner == NOBODY):
         _set_errand(state, weapon_hex(state, state.units[unit.fetching]), FETCH_PULL, 0, FETCHING, 1)
         return Purpose.FETCH
-    standoff = desk.standoff + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
+    standoff = (desk.standoff if unit.heavy else desk.rein) + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
     _set_errand(state, desk.quarry, _tempered(state, unit, desk.pull), standoff, 0, 0)
     return Purpose.FIGHT

@@ -6,14 +6,28 @@ above the ground as seen from everywhere. Shots are then chosen by the exact rul
 
 from typing import Any
 
-from balancer.games.battlesuit.lore import HOPELESS, NO_STRENGTH
+from balancer.games.battlesuit.lore import BYTE, HOPELESS, NO_STRENGTH
 from balancer.games.battlesuit.player.appraisal import WHOLE, strongest_weapon
 from balancer.games.battlesuit.state import Mind, State, Tactic
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.terrain import SEEN, Lie
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
-from balancer.kernel.lanes import LANES, Lanes, greater, high_product, lesser, load, look_up, splat, store, where
+from balancer.kernel.lanes import (
+    LANES,
+    Lanes,
+    capped_sum,
+    greater,
+    high_product,
+    lesser,
+    load,
+    look_up,
+    prefetch,
+    quotient,
+    splat,
+    store,
+    where,
+)
 from balancer.kernel.limits import NOBODY
 
 GROUND, AIR = 0, 1
@@ -28,11 +42,19 @@ USUAL_WORTH = 48
 """Each 16 of worth above this counts like 1 more strength, up to MOST_LURE."""
 MOST_LURE = 2
 UNARMED = HOPELESS
+MENACE_ZERO = 96
+"""Added to a menace, to keep it within the low byte that it is packed in."""
+FLOOR = -32768
+"""A capped sum stops here, and `look_up` takes it for 0."""
+READ_AHEAD = 3 * LANES
+"""On a large map the table of sight does not fit the cache, so it is fetched this many points early."""
 MOST_MENACE = LAST_LANE - 5
 """Leaves room for the greatest bonus for height."""
 TOGETHER = 4
 """Cohesion costs nothing within this distance of the side's middle, or more for a large side."""
-MOST_CROWDED = 3
+MOST_CROWDED = 7
+MOST_CROWDING = 1000
+"""For each unit on a point. With MOST_CROWDED, this keeps a score within 16 bits."""
 FAR_OFF = 16
 """Distances from the middle or the flank count up to this."""
 
@@ -64,7 +86,7 @@ def off_flank(tables: Tables, side: int, line: int, start: int) -> Lanes:
 def point_terms(state: State, tables: Tables) -> Any:
     """What `point_parts` needs that is the same for every point."""
     desk, side, weights = state.desk, state.side, state.players[state.side].weights
-    flank_pull = weights.flank_pull * max(weights.flank_turns + 1 - state.turn, 0) // weights.flank_turns
+    flank_pull = quotient(weights.flank_pull * max(weights.flank_turns + 1 - state.turn, 0), weights.flank_turns)
     cautious = (-(weights.cover * desk.caution >> 4), -(weights.cohesion * desk.caution >> 4))
     flank = (side, flank_line(state, tables, side), -(flank_pull * desk.caution >> 4))
     return cautious, flank, (desk.middle, TOGETHER + (desk.men >> 2)), (desk.noise, weights.whim)
@@ -88,34 +110,39 @@ def _targeting_bonus(state: State, tables: Tables, side: int) -> int:
 
 
 @compiled
-def _list_sources(state: State, tables: Tables) -> None:
+def _list_sources(state: State, tables: Tables) -> bool:
+    """Returns whether any is well above the ground."""
     desk, numbers = state.desk, tables.numbers
     detection = numbers.detection * tables.armies[enemy_of(state.side)].improved_detection
     weights = state.players[state.side].weights
     desk.dread = min(_targeting_bonus(state, tables, enemy_of(state.side)) * weights.dread >> 2, THREAT_ZERO - 1)
     plain_lure = AIM_ZERO + (_targeting_bonus(state, tables, state.side) * weights.foresight >> 2)
-    strongest, best = UNARMED, UNARMED * 2 * NOBODY + NOBODY
+    strongest, best, lofty = UNARMED, UNARMED * 2 * NOBODY + NOBODY, 0
     for position in range(desk.foes.count):
         index, source = desk.foes.units[position], desk.sources[position]
         foe = state.units[index]
         strength = strongest_weapon(foe) + detection - TROUBLED * (foe.mind != Mind.STEADY)
-        source.hex, source.menace = foe.hex, min(strength + THREAT_ZERO, MOST_MENACE) + UNARMED * (foe.attack == 0)
-        source.lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + plain_lure
+        menace = min(strength + THREAT_ZERO, MOST_MENACE) + UNARMED * (foe.attack == 0)
+        lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + plain_lure
+        source.row, source.strengths = foe.hex * tables.grid.width, (lure << BYTE) + menace + MENACE_ZERO
         source.lofty = Lie.ABOVE * (foe.level > tables.terrain.level[foe.hex] + 1)
-        strongest = max(strongest, source.menace)
-        best = max(best, (source.lure + 2 * UNARMED * foe.hidden) * 2 * NOBODY + index)
+        strongest, lofty = max(strongest, menace), lofty | source.lofty
+        best = max(best, (lure + 2 * UNARMED * foe.hidden) * 2 * NOBODY + index)
     distance = numbers.range[tables.lore.distances[desk.middle, desk.quarry]]
     desk.sky_menace = max(strongest + distance, 0)
     desk.sky_lure, desk.sky_target = best // (2 * NOBODY) + distance + numbers.downhill, best % (2 * NOBODY)
+    return lofty > 0
 
 
 @inlined
-def _store_layers(state: State, tables: Tables, terms: Any, start: int, threats: Any) -> None:
+def _store_layers(state: State, tables: Tables, terms: Any, start: int, threats: Any, spills: Lanes) -> None:
     desk, shelter, (seen, strongest, danger) = state.desk, load(state.shelter, start), threats
     feared, in_the_sky = strongest + where(seen, desk.dread, 0), greater(strongest, desk.sky_menace) + desk.dread
     cover, cohesion, flank, whim = point_parts(state, tables, terms, start)
-    crowding = lesser(load(state.crowd, start), MOST_CROWDED) * state.players[state.side].weights.crowding
-    anywhere = cohesion + flank + whim - crowding
+    spillover = strongest + shelter + where(seen, 0, -tables.numbers.no_sight) + tables.numbers.spillover
+    crowding = look_up(spills, lesser(greater(spillover, 0), LAST_LANE))
+    anywhere = cohesion + flank + whim - lesser(load(state.crowd, start), MOST_CROWDED) * crowding
+    store(desk.crowding, start, crowding)
     store(desk.danger, start, danger)
     store(desk.strongest, start, strongest)
     store(desk.layers[GROUND].base, start, anywhere + cover - danger)
@@ -124,32 +151,50 @@ def _store_layers(state: State, tables: Tables, terms: Any, start: int, threats:
     store(desk.layers[AIR].worst, start, lesser(where(shelter < 0, in_the_sky, feared), LAST_LANE))
 
 
+@inlined
+def _sum_sources(state: State, tables: Tables, start: int, harms: Any, any_lofty: bool) -> Any:
+    """For 32 points: which are seen, the strongest shot at them, the sum of the harms, and the best aim from them."""
+    desk, shelter, (exchanges, harm, harm_if_seen) = state.desk, load(state.shelter, start) - MENACE_ZERO, harms
+    strongest, danger, danger_if_seen, aim, lies = splat(FLOOR + MENACE_ZERO), splat(0), splat(0), splat(0), splat(0)
+    for position in range(desk.foes.count):
+        source = desk.sources[position]
+        lie = load(tables.terrain.every_lie, source.row + start) | source.lofty * any_lofty
+        prefetch(tables.terrain.every_lie, source.row + start + READ_AHEAD)
+        both = look_up(exchanges, lie) + source.strengths
+        strength = both & (1 << BYTE) - 1 | FLOOR
+        sheltered = capped_sum(strength, shelter)
+        danger += look_up(harm, sheltered)
+        danger_if_seen += look_up(harm_if_seen, sheltered)
+        strongest, aim, lies = greater(strongest, strength), greater(aim, both), lies | lie
+    seen = lies & SEEN != 0
+    return seen, strongest - (FLOOR + MENACE_ZERO), where(seen, danger_if_seen, danger) >> 2, aim >> BYTE
+
+
+@inlined
+def vectors_between(tables: Tables, first_hex: int, last_hex: int) -> Any:
+    """The starts of those that cover the points between these two, which may be off the map."""
+    return range(max(first_hex, 0) & -LANES, min(last_hex + 1, tables.grid.count), LANES)
+
+
 @compiled
-def map_fields(state: State, tables: Tables) -> None:
-    desk, lore = state.desk, tables.lore
-    _list_sources(state, tables)
+def map_fields(state: State, tables: Tables, first_hex: int, last_hex: int) -> None:
+    desk, lore, weights = state.desk, tables.lore, state.players[state.side].weights
+    any_lofty = _list_sources(state, tables)
     foes = desk.foes.count
     sharing = max(min(desk.men, 2 * foes), (foes + 1) >> 1, 1)
-    quarters = state.players[state.side].weights.danger * desk.caution * (4 * 128 // WHOLE) // sharing
+    quarters = quotient(weights.danger * desk.caution * (4 * 128 // WHOLE), sharing)
     profile, first = usual_profile(tables, state.side), -THREAT_ZERO - desk.ecm
     harm = high_product(harm_by_lane(tables, profile, first) << 9, quarters)
     harm_if_seen = high_product(harm_by_lane(tables, profile, first + desk.dread) << 9, quarters)
+    spills = harm_by_lane(tables, profile, first) * (weights.spillover * desk.caution + WHOLE // 2 >> 4)
+    spills = lesser(spills + weights.crowding, MOST_CROWDING)
     terms = point_terms(state, tables)
-    firing, fired_on = load(lore.firing, 0), load(lore.fired_on, 0)
-    for start in range(max(desk.first_hex, 0) & -LANES, min(desk.last_hex + 1, tables.grid.count), LANES):
-        shelter = load(state.shelter, start)
-        strongest, danger, danger_if_seen, aim, lies = splat(0), splat(0), splat(0), splat(0), splat(0)
-        for position in range(foes):
-            source = desk.sources[position]
-            lie = load(tables.terrain.lies[source.hex], start) | source.lofty
-            strength = look_up(firing, lie) + source.menace
-            strongest = greater(strongest, strength)
-            sheltered = greater(strength + shelter, 0)
-            danger += look_up(harm, sheltered)
-            danger_if_seen += look_up(harm_if_seen, sheltered)
-            aim = greater(aim, look_up(fired_on, lie) + source.lure)
-            lies |= lie
+    harms = (load(lore.exchanges, 0), harm, harm_if_seen)
+    for start in vectors_between(tables, first_hex, last_hex):
+        if any_lofty:  # The loop is compiled apart for each case.
+            seen, strongest, danger, aim = _sum_sources(state, tables, start, harms, True)
+        else:
+            seen, strongest, danger, aim = _sum_sources(state, tables, start, harms, False)
         store(desk.aim, start, lesser(aim, LAST_LANE))
-        seen = lies & SEEN != 0
         store(desk.sighted, start, where(seen, LAST_LANE, 0))
-        _store_layers(state, tables, terms, start, (seen, strongest, where(seen, danger_if_seen, danger) >> 2))
+        _store_layers(state, tables, terms, start, (seen, strongest, danger), spills)

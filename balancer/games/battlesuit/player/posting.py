@@ -2,10 +2,10 @@
 
 from balancer.games.battlesuit.lore import NOISE
 from balancer.games.battlesuit.player.fields import GROUND, flank_line, off_flank
-from balancer.games.battlesuit.player.moving import BARRED
+from balancer.games.battlesuit.player.scoring import BARRED
 from balancer.games.battlesuit.state import Cover, State
 from balancer.games.battlesuit.tables import Tables
-from balancer.kernel.compiler import compiled
+from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
 from balancer.kernel.forces import zone_hex, zone_size
 from balancer.kernel.lanes import (
@@ -15,11 +15,11 @@ from balancer.kernel.lanes import (
     capped_sum,
     greater,
     lane_numbers,
-    largest,
     lesser,
     load,
     splat,
     store,
+    top_of,
     where,
 )
 from balancer.kernel.limits import HEX_SLOTS, NOWHERE
@@ -30,6 +30,8 @@ WHIM = 3
 """Set-up varies this many times more than a move does."""
 GOAL_RANGE = 80
 """A side that races the clock starts near its goal. Distances count up to this."""
+THRONG = 16
+"""More units than this on a point make it no worse."""
 NEARBY = 10
 """Distances from a bunker or objective count up to this."""
 
@@ -45,6 +47,7 @@ def rate_posts(state: State, tables: Tables, side: int, depth: int, sheltered: b
         if not state.players[side].random:
             score += load(lore.vista[side], start) * weights.vista - greater(off_line, 0 - off_line) * OFF_LINE
             score -= lesser(load(lore.to_goal[side], start), GOAL_RANGE) * (weights.advance * lore.outlooks[side].races)
+            score += load(lore.watch[side], start) * weights.watch
             score -= off_flank(tables, side, line, start) * weights.flank_pull
             score -= load(state.shelter, start) * (2 * weights.cover * sheltered)
         store(state.desk.posts[side], start, score)
@@ -59,21 +62,37 @@ def draw_toward(state: State, tables: Tables, side: int, hex: int, pull: int) ->
         store(posts, start, capped_sum(load(posts, start), nearness * pull))
 
 
-@compiled
-def best_post(state: State, tables: Tables, side: int, zone: int, for_counter: bool) -> int:
-    """In a zone; NOWHERE if a counter has no room there. During play the turn's fields count too."""
-    desk, weights = state.desk, state.players[side].weights
-    best, starts = splat(BARRED), splat(0)
-    for start in range(
-        zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1) + 1, LANES
-    ):
-        if state.turn:
-            drawback = load(desk.layers[GROUND].worst, start) * weights.gate - load(desk.layers[GROUND].base, start)
+@inlined
+def _best_in(state: State, tables: Tables, side: int, zone: int, entering: bool, for_counter: bool) -> int:
+    desk, weights, members = state.desk, state.players[side].weights, tables.zones[zone]
+    start, last = zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1)
+    best, found, hexes = splat(BARRED), splat(NOWHERE), lane_numbers() + start
+    gate, crowding = weights.gate + 0, weights.crowding + 1
+    while start <= last:
+        if entering:
+            drawback = load(desk.layers[GROUND].worst, start) * gate - load(desk.layers[GROUND].base, start)
         else:
-            drawback = lesser(load(state.crowd, start), 16) * (weights.crowding + 1)
-        score = capped_difference(load(desk.posts[side], start), drawback)
+            drawback = lesser(load(state.crowd, start), THRONG) * crowding
+        score = greater(capped_difference(load(desk.posts[side], start), drawback), BARRED + 1)
         room = load(state.cover, start) < Cover.HARD_COVER if for_counter else ALL_LANES
-        better = room & (load(tables.zones[zone], start) != 0) & (greater(score, BARRED + 1) > best)
-        best, starts = where(better, greater(score, BARRED + 1), best), where(better, start, starts)
-    score = largest(best)
-    return NOWHERE if score == BARRED else largest(where(best == score, starts + lane_numbers(), 0))
+        better = room & (load(members, start) != 0) & (score > best)
+        best, found = where(better, score, best), where(better, hexes, found)
+        start, hexes = start + LANES, hexes + LANES
+    return top_of(best, found)[0]
+
+
+@compiled
+def best_post(state: State, tables: Tables, side: int, zone: int) -> int:
+    return _best_in(state, tables, side, zone, False, False)
+
+
+@compiled
+def best_site(state: State, tables: Tables, side: int, zone: int) -> int:
+    """For a bunker or hard cover; NOWHERE if the zone has no room."""
+    return _best_in(state, tables, side, zone, False, True)
+
+
+@compiled
+def best_gate(state: State, tables: Tables, side: int, zone: int) -> int:
+    """For a unit that enters, to whom the turn's fields matter too."""
+    return _best_in(state, tables, side, zone, True, False)

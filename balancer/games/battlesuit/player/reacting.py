@@ -1,7 +1,7 @@
 """5.02: reaction fire. The side that is not moving is offered every chance, and holds its fire for a good one."""
 
 from balancer.games.battlesuit.player.aiming import best_shot, chosen, is_misjudged, judge_line, value_of
-from balancer.games.battlesuit.player.appraisal import NEVER, add, add_target, appraise_target, fire
+from balancer.games.battlesuit.player.appraisal import NEVER, add, add_target, appraise_target, fire, tastes_for
 from balancer.games.battlesuit.player.fields import THREAT_ZERO
 from balancer.games.battlesuit.rules.combat import is_exposed, may_react, reaction_heavy
 from balancer.games.battlesuit.state import Cover, Mind, Moment, State, Tactic, Unit
@@ -51,16 +51,16 @@ def _keenest_watcher(state: State, tables: Tables, target: Unit, temptation: int
     desk, watchers = state.desk, state.desk.watchers
     indirect, defence = may_use(state, enemy_of(state.side), Tactic.INDIRECT_FIRE), target.shelter - target.ecm
     aiming, needed = tables.lore.aiming[0 + indirect], -temptation - tables.numbers.downhill
-    kept, best, keenest = 0, -1, NEVER
+    kept, best, keenest, unusual, hex = 0, -1, NEVER, target.unusual, target.hex
     for position in range(watchers.count):
         index = watchers.units[position]
         unit = state.units[index]
         watchers.units[kept] = index
         kept, keenest = kept + (unit.keenness > NEVER), max(keenest, unit.keenness)
-        if unit.unusual | target.unusual:
+        if unit.unusual | unusual:
             modifier = judge_line(tables, unit, target, indirect)[0] if unit.keenness >= needed else NEVER
         else:
-            modifier = aiming[tables.terrain.lies[unit.hex, target.hex]]
+            modifier = aiming[tables.terrain.lies[unit.hex, hex]]
         margin = min(unit.keenness + modifier + temptation, (unit.reacting + modifier + defence) * NOBODY)
         best = max(best, margin * NOBODY + index)
     watchers.count, desk.keenest = kept, keenest
@@ -95,7 +95,7 @@ def offer_reaction(state: State, tables: Tables, target: int, moment: int) -> No
 @inlined
 def _list_exposed(state: State, tables: Tables) -> int:
     """Makes them the `desk.targets`. Returns the best modifier that any of them could offer."""
-    desk, best = state.desk, NEVER
+    desk, best, tastes = state.desk, NEVER, tastes_for(state, tables, state.side)
     desk.targets.usual.count = desk.targets.unusual.count = desk.scratch.count = 0
     for queue in range(len(desk.queues)):
         for position in range(desk.queues[queue].count):
@@ -103,7 +103,7 @@ def _list_exposed(state: State, tables: Tables) -> int:
             add(desk.scratch, index, is_exposed(state.units[index]))
     for position in range(desk.scratch.count):
         unit = state.units[desk.scratch.units[position]]
-        appraise_target(state, tables, unit)
+        appraise_target(unit, tastes)
         add_target(desk.targets, desk.scratch.units[position], unit, True)
         best = max(best, unit.defence)
     return best + tables.numbers.downhill

@@ -1,7 +1,7 @@
 """9.00: before play. The side that moves second places its counters first, and its men first."""
 
 from balancer.games.battlesuit.player.haphazard import random_jump
-from balancer.games.battlesuit.player.posting import best_post, draw_toward, rate_posts
+from balancer.games.battlesuit.player.posting import best_post, best_site, draw_toward, rate_posts
 from balancer.games.battlesuit.rules.bunkers import build_bunker
 from balancer.games.battlesuit.rules.ground import has_counter_room, has_roof, place_hard_cover, set_cover
 from balancer.games.battlesuit.rules.morale import appoint, can_command
@@ -100,7 +100,7 @@ def site_bunkers(state: State, tables: Tables, side: int) -> None:
                 zone = tables.groups[unit.group].zone
                 if sites.count == 0:
                     rate_posts(state, tables, side, tables.lore.outlooks[side].rear, False)
-                hex = best_post(state, tables, side, zone, True)
+                hex = best_site(state, tables, side, zone)
                 unit.hex = random_hex(tables, zone, state.setting_up[side]) if hex == NOWHERE else hex
                 draw_toward(state, tables, side, unit.hex, -state.players[side].weights.spread)
                 sites.units[sites.count] = index
@@ -126,7 +126,7 @@ def place_counters(state: State, tables: Tables, side: int) -> None:
     for counter in range(army.hard_cover):
         hex = army.hard_cover_at[counter] + 0
         if hex == NOWHERE:
-            hex = best_post(state, tables, side, zone, True)
+            hex = best_site(state, tables, side, zone)
         if hex != NOWHERE and has_counter_room(state, hex):
             place_hard_cover(state, tables, side, hex)
             draw_toward(state, tables, side, hex, -COUNTER_SPACING)
@@ -141,7 +141,7 @@ def place_objectives(state: State, tables: Tables) -> None:
             hex = random_hex(tables, zone, state.dice)
         else:
             rate_posts(state, tables, holder, tables.lore.outlooks[holder].rear, True)
-            hex = best_post(state, tables, holder, zone, False)
+            hex = best_post(state, tables, holder, zone)
         place_site(state, tables, site, hex)
 
 
@@ -165,7 +165,7 @@ def _post(state: State, tables: Tables, index: int) -> None:
     stream, random, zone = state.setting_up[unit.side], state.players[unit.side].random, tables.groups[unit.group].zone
     hex, jump = unit.hex + 0, random_jump(state, tables, index, stream) if random else 0
     if hex == NOWHERE:
-        hex = random_hex(tables, zone, stream) if random else best_post(state, tables, unit.side, zone, False)
+        hex = random_hex(tables, zone, stream) if random else best_post(state, tables, unit.side, zone)
     climbs = random and jump == 0 and unit.role < Role.WEAPON and has_roof(state, tables, hex)
     put_on_map(state, tables, index, hex, jump, climbs and below(stream, 2) == 0)
 

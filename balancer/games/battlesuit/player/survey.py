@@ -1,15 +1,17 @@
 """The start of a turn: the player counts both sides, and settles his mood."""
 
-from balancer.games.battlesuit.lore import NOISE
+from balancer.games.battlesuit.desk import RANKS
+from balancer.games.battlesuit.lore import FULL_HARM, HARM_ROW, NO_STRENGTH, NOISE
 from balancer.games.battlesuit.player.appraisal import (
     NEVER,
     WHOLE,
     add,
-    add_target,
     appraise_target,
     appraise_watcher,
     is_spare,
+    nerves_of,
     strongest_weapon,
+    tastes_for,
 )
 from balancer.games.battlesuit.rules.ground import distance_between
 from balancer.games.battlesuit.state import Mind, Role, State, Tactic
@@ -18,6 +20,7 @@ from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
 from balancer.kernel.forces import enemy_of, is_due, may_use, units_of, zone_hex, zone_size
 from balancer.kernel.hexes import FAR
+from balancer.kernel.lanes import quotient
 from balancer.kernel.limits import HEX_SLOTS, NOBODY, NOWHERE
 from balancer.kernel.state import Fate
 
@@ -31,6 +34,8 @@ DEADLOCK = 4
 """After that, the phases with no loss of firepower after which it gives up the rest, and goes in."""
 SPARE_TURNS = 3
 """A side may plan to arrive this early even where that is no better a victory, to allow for delays."""
+SPOTTING = FULL_HARM // 2
+"""The harm that having an enemy in sight stands for."""
 OUTGUNNING = 32
 """In 16ths: from twice the enemy's firepower to three times, a side stops keeping its distance."""
 
@@ -67,21 +72,24 @@ def call_roll(state: State, tables: Tables) -> None:
     desk.firepower[side], desk.waiting, desk.marks, desk.first_hex, desk.last_hex = 0, 0, 0, grid.count, 0
     desk.hits = 0
     men, firepower, lead, ecm, q, r = 0, 0, 0, 0, 0, 0
+    first, last, stride = grid.count, 0, tables.terrain.stride
     for index in units_of(state, side):
         unit = state.units[index]
         if (unit.fate == Fate.IN_PLAY) & (unit.role < Role.WEAPON):
             add(desk.queues[0 + (unit.attack > 0) + (unit.heavy > 0)], index, True)
             add(desk.troubled, index, unit.mind != Mind.STEADY)
             add(desk.airborne, index, unit.jump > 0)
-            _widen_reach(state, unit.hex, unit.hex, (unit.move + 1) * tables.terrain.stride)
+            reach = (unit.move + 1) * stride
+            first, last = min(first, unit.hex - reach), max(last, unit.hex + reach)
             unit.fetching = NOBODY
             men, firepower, lead = men + 1, firepower + strongest_weapon(unit), max(lead, strongest_weapon(unit))
             ecm, q, r = ecm + unit.ecm * (unit.role != Role.DRONE), q + grid.q[unit.hex], r + grid.r[unit.hex]
         elif unit.fate <= Fate.IN_PLAY:
             _count_absent(state, tables, index)
+    _widen_reach(state, first, last, 0)
     desk.firepower[side] += firepower
     desk.men, desk.lead, desk.shooters = men + desk.waiting, lead, men - desk.queues[UNARMED].count
-    share = (1 << 16) // max(men, 1) + 1
+    share = quotient(1 << 16, max(men, 1)) + 1
     middle = grid.at[q * share >> 16, r * share >> 16] if 0 < men < 128 else NOWHERE
     desk.middle = tables.lore.outlooks[side].home if middle == NOWHERE else middle
     desk.ecm = ecm * share >> 16 if men else tables.numbers.kinds[tables.lore.outlooks[side].usual_kind].ecm
@@ -92,7 +100,8 @@ def scout(state: State, tables: Tables) -> None:
     """List the enemy, and pick the one to close on: the nearest, and armed if any is."""
     desk, enemy = state.desk, enemy_of(state.side)
     reacts = may_use(state, enemy, Tactic.REACTION_FIRE)
-    desk.foes.count = desk.watchers.count = desk.targets.usual.count = desk.targets.unusual.count = 0
+    tastes, nerves, middle = tastes_for(state, tables, enemy), nerves_of(state, tables, enemy), desk.middle
+    foes, watchers, usual, unusual = 0, 0, 0, 0
     least, softest = -NEVER, NEVER
     firepower, keenest, nearest = 0, NEVER, 4 * FAR * HEX_SLOTS + tables.lore.outlooks[enemy].home
     for index in units_of(state, enemy):
@@ -100,17 +109,20 @@ def scout(state: State, tables: Tables) -> None:
         if (unit.fate == Fate.IN_PLAY) & ((unit.role < Role.WEAPON) | (unit.partner == NOBODY)):
             if unit.role == Role.BUNKER:
                 continue
-            appraise_target(state, tables, unit)
-            appraise_watcher(state, tables, unit)
-            add(desk.foes, index, True)
-            add_target(desk.targets, index, unit, True)
-            add(desk.watchers, index, reacts & (unit.keenness > NEVER))
+            appraise_target(unit, tastes)
+            appraise_watcher(unit, nerves)
+            desk.foes.units[foes] = desk.watchers.units[watchers] = index
+            desk.targets.usual.units[usual] = desk.targets.unusual.units[unusual] = index
+            foes, watchers = foes + 1, watchers + (unit.keenness > NEVER)
+            usual, unusual = usual + (not unit.unusual), unusual + unit.unusual
             firepower, keenest = firepower + strongest_weapon(unit), max(keenest, unit.keenness)
             least, softest = min(least, unit.reacting - unit.keenness), max(softest, unit.defence)
-            distance = distance_between(tables, desk.middle, unit.hex) + FAR * (unit.attack == 0)
+            distance = distance_between(tables, middle, unit.hex) + FAR * (unit.attack == 0)
             nearest = min(nearest, distance * HEX_SLOTS + unit.hex)
         else:
             firepower += strongest_weapon(unit) * (unit.fate == Fate.WAITING)
+    desk.foes.count, desk.watchers.count = foes, watchers * reacts
+    desk.targets.usual.count, desk.targets.unusual.count = usual, unusual
     if state.players[enemy].random:
         keenest, least = -NEVER, NEVER
     desk.least_reaction, desk.softest = least, softest
@@ -125,16 +137,46 @@ def set_mood(state: State, tables: Tables) -> None:
     own, theirs = desk.firepower[side], desk.firepower[enemy_of(side)]
     desk.noise = below(state.choices[side], HEX_SLOTS - NOISE)
     desk.withdrawing = outlook.can_withdraw and 100 * own < weights.break_off * theirs
-    early = max(outlook.deadline - outlook.hurry, SPARE_TURNS)
-    leeway = early if weights.haste > 0 else tables.last_turn - outlook.deadline
-    desk.due = outlook.deadline - (weights.haste * leeway + WHOLE // 2 >> 4)
-    forced = (WHOLE * WHOLE * state.turn // outlook.deadline - WHOLE * FORCED_FROM) // (FORCED_BY - FORCED_FROM)
-    forced = min(max(forced, 0), WHOLE) * (not outlook.waits | outlook.races)
+    forced = max(quotient(WHOLE * WHOLE * (state.turn + tables.lore.long_march), outlook.deadline) - WHOLE * FORCED_FROM, 0)
+    forced = min(quotient(forced, FORCED_BY - FORCED_FROM), WHOLE) * (not outlook.waits | outlook.races)
     press = weights.press * min(state.turn, WHOLE) >> 2
-    outgunning = min(max(WHOLE * own // max(theirs, 1) - OUTGUNNING, 0), WHOLE) * (not outlook.waits)
+    outgunning = min(max(quotient(WHOLE * own, max(theirs, 1)) - OUTGUNNING, 0), WHOLE) * (not outlook.waits)
+    early = max(outlook.deadline - outlook.hurry, SPARE_TURNS)
+    # Planning to be too late to win makes sense only against an enemy who is still strong.
+    leeway = early if weights.haste > 0 else (tables.last_turn - outlook.deadline) * (WHOLE - outgunning) >> 4
+    desk.due = outlook.deadline - (weights.haste * leeway + WHOLE // 2 >> 4)
     desk.quiet = (desk.quiet + 1) * ((state.turn > 1) & (own + theirs == desk.last_firepower))
     desk.last_firepower = own + theirs
     deadlocked = (forced == WHOLE) & (desk.quiet >= DEADLOCK)
     desk.caution = (WHOLE - forced * RECKLESSNESS // WHOLE) * (theirs > 0) * (not deadlocked)
     desk.standoff = weights.standoff * (WHOLE - max(forced, outgunning)) >> 4
     desk.pull = (weights.sally if outlook.waits else weights.closing + press) + FORCED_PULL * forced + 2 * outgunning
+    heavies, foremost = desk.queues[HEAVIES], FAR
+    for position in range(heavies.count):
+        foremost = min(foremost, distance_between(tables, state.units[heavies.units[position]].hex, desk.quarry))
+    together = (heavies.count > 0) & (desk.caution > 0) & (outgunning == 0)
+    desk.rein = max(desk.standoff, (foremost - weights.van) * together)
+
+
+@compiled
+def set_temper(state: State, tables: Tables) -> None:
+    temper, side, caution = state.desk.temper, state.side, state.desk.caution
+    weights, enemy = state.players[side].weights, enemy_of(side)
+    temper.shot, temper.spotting, temper.flight = weights.shot, weights.spotting * SPOTTING, weights.flight
+    # A side that is forced to close halts less, and one that has thrown caution away not at all.
+    temper.halting[0], temper.halting[1] = (weights.standing * (WHOLE + caution) >> 5) * (caution > 0), weights.pausing
+    temper.rest, temper.cover = weights.rest * caution >> 4, weights.cover * caution
+    temper.crossing = weights.crossing * caution + WHOLE // 2 >> 4
+    # In the air the field of danger, which counts cover, does not hold. The worst shot stands in for it.
+    temper.risks[0], temper.risks[1] = weights.worst * caution, (weights.worst + weights.danger) * caution
+    for rank in range(RANKS):
+        heavy, precious = rank & 1, rank >> 1
+        temper.cares[rank] = WHOLE + max(weights.care * heavy, weights.command_care * precious)
+        # Heavy weapons and the commander may hang back, for as long as the side is cautious.
+        closing = weights.command_closing if precious else weights.heavy_closing if heavy else WHOLE
+        temper.keenness[rank] = WHOLE - ((WHOLE - closing) * caution >> 4)
+    temper.own_column = side * tables.kind_count * 2 * HARM_ROW
+    temper.enemy_column = (
+        enemy * tables.kind_count + tables.lore.outlooks[enemy].usual_kind
+    ) * 2 * HARM_ROW + NO_STRENGTH
+    temper.commander, temper.jumps = state.commands[side].commander, may_use(state, side, Tactic.JUMPING)

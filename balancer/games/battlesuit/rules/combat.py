@@ -86,6 +86,8 @@ def _list_spillover(state: State, index: int, target: int) -> None:
             if state.units[other].hex == hex and can_be_attacked(state.units[other]) and other not in (index, target):
                 state.struck[state.struck_count] = other
                 state.struck_count += 1
+                if state.struck_count == state.crowd[hex]:
+                    return
 
 
 @compiled

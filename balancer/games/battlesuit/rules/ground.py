@@ -92,5 +92,5 @@ def settle(state: State, tables: Tables, unit: Unit) -> None:
 @inlined
 def distance_between(tables: Tables, one: int, other: int) -> int:
     """As `grid.distance`, without a wait for memory."""
-    across, down = tables.grid.q[one] - tables.grid.q[other], tables.grid.r[one] - tables.grid.r[other]
-    return (abs(across) + abs(down) + abs(across + down)) >> 1
+    terrain = tables.terrain
+    return terrain.apart[terrain.centre + terrain.place[one] - terrain.place[other]] + 0
