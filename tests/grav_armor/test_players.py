@@ -108,8 +108,9 @@ def test_swapping_a_rebel_with_a_dummy_changes_nothing_until_one_is_spotted(rebe
     ]
     for game in range(3):
         first, second = (imperial_acts_until_spotted(version, game, hexes) for version in versions)
-        assert len(of_kind(first, "move")) > 100
-        assert first == second
+        unspotted = min(len(first), len(second))  # a real counter may fire sooner from one hex than from the other
+        assert len(of_kind(first[:unspotted], "move")) > 100
+        assert first[:unspotted] == second[:unspotted]
 
 
 def test_a_master_plays_from_what_he_can_see(tmp_path):

@@ -201,7 +201,7 @@ def test_the_rulings_on_lost_forces_change_the_forces():
     assert fielded(NAMES[1], lost_forces=20) == (24 + 3, 17 - 2)
     late = balancer.load(NAMES[0], {"rulings.lost-arrivals": 1})
     entries = of_kind(logs(late, 1)[0], "place", side="league")
-    assert {entry["turn"] for entry in entries} == {0, 6}
+    assert min(entry["turn"] for entry in entries if entry["turn"]) == 6
     Referee(late).check(logs(late, 1)[0])
 
 

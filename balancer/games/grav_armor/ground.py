@@ -7,18 +7,17 @@ import numpy as np
 from balancer.games.common import Builder
 from balancer.games.grav_armor.parts import GROUND_CLASSES, MAX_FLIGHT, MAX_MOVE, Terrain
 from balancer.games.grav_armor.state import FLIGHT, WAYS
-from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.compiler import compiled, entry, inlined
 from balancer.kernel.hexes import FAR, costs_to, hex_on_line
-from balancer.kernel.lanes import LANES
-from balancer.kernel.limits import NOWHERE
+from balancer.kernel.lanes import LANES, Lanes, load
+from balancer.kernel.limits import HEX_SLOTS, NOWHERE
 from balancer.kernel.records import I16, Array, Bundle, Record
 from balancer.kernel.tables import Grid
 
 WHOLE_MOVE = MAX_MOVE + 1
 """The cost "all": nobody can pay it, so only a move of one hex gets in (G15)."""
 OFF_MAP = 1024
-BLOCK = 8
-"""The vectors of a row of bits that are read at once, so that the last row needs a margin."""
+RANGES = WAYS
 
 
 class Window(Record):
@@ -44,16 +43,17 @@ class Ground(Bundle):
     """FAR; or 0 where a city may be easier to see through than its ground, so that every line has to be traced."""
     between: np.ndarray
     """[hex, hex] The detection sum of the hexes between, with no cities; never too high. The last row is all 0."""
-    through: np.ndarray
-    """[way, origin, hex] The least cost of the hexes passed on the way there, with no cities; 0 for one step."""
+    rows: np.ndarray
+    """Rows of hexes, end to end. For a way of moving: the least cost of the hexes passed on the way there from an
+    origin, with no cities, which is 0 for one step. For RANGES: the distance from a hex."""
+    row_starts: np.ndarray
+    """[origin, way or RANGES]"""
     windows: Array[Window]
     """[radius, origin]"""
-    sights: np.ndarray
-    """[hex, level, vector], flattened. A bit for each hex within range 1, 2 and so on to `reach`; then for each to
-    which `between` is at most 0, 1 and so on to `clearest`, which takes in all."""
+    repeated: np.ndarray
+    """[number] A vector of that number in int8, with which a table's row is compared without being widened."""
     reach: int
-    clearest: int
-    """More than any unit's EW."""
+    """The longest range on the map."""
 
 
 @compiled
@@ -90,28 +90,60 @@ def _through(grid: Grid, entry: np.ndarray, zones: np.ndarray) -> np.ndarray:
     return costs.clip(0, FAR).astype(np.int8)
 
 
-def _windows(rows: np.ndarray, spans: np.ndarray) -> Any:
-    """From each origin's first and last row."""
+def _overlapped(grid: Grid, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A table's rows end to end, and where each starts.
+
+    On a plain rectangle, a hex's distances are those of the hex two rows up, shifted. Such rows overlap, and then
+    take so little room that they stay in the processor's nearest caches.
+    """
+    starts, count = np.arange(len(table)) * grid.width, grid.count
+    shift = int(np.searchsorted(grid.r, grid.r[0] + 2))
+    if count != grid.width or not np.array_equal(table[shift:count, shift:], table[: count - shift, : count - shift]):
+        return table.ravel(), starts
+    pieces, length = [], 0
+    for hex in sorted(range(len(table)), key=lambda hex: (hex >= count, hex % shift, -hex)):
+        pieces.append(table[hex, :shift] if shift <= hex < count else table[hex])
+        starts[hex], length = length, length + len(pieces[-1])
+    return np.concatenate(pieces), starts
+
+
+def _rows(grid: Grid, tables: dict[int, np.ndarray]) -> dict[str, np.ndarray]:
+    """The margin at the end lets any row be read at NOWHERE."""
+    pieces: list[np.ndarray] = []
+    starts = np.zeros((len(tables[FLIGHT]), RANGES + 1), np.int32)
+    for column, table in tables.items():
+        rows, own_starts = _overlapped(grid, table)
+        starts[: len(table), column] = own_starts + sum(map(len, pieces))
+        pieces.append(rows)
+    return {"rows": np.concatenate([*pieces, np.zeros(HEX_SLOTS, np.int8)]), "row_starts": starts}
+
+
+@inlined
+def passed_on_way(ground: Ground, way: int, origin: int, hex: int) -> int:
+    return ground.rows[ground.row_starts[origin, way] + hex]
+
+
+@inlined
+def load_row(ground: Ground, way: int, origin: int, start: int) -> Lanes:
+    return load(ground.rows, ground.row_starts[origin, way] + start)
+
+
+def _windows(distances: np.ndarray) -> Any:
+    """From the distance of each hex from each origin."""
     radii = np.arange(MAX_FLIGHT * MAX_MOVE + 1)
-    windows = np.zeros((len(spans), len(radii)), Window.dtype)
-    windows["first"] = np.searchsorted(rows, spans[:, :1] - radii) & -LANES
-    windows["end"] = np.searchsorted(rows, spans[:, 1:] + radii, side="right") + LANES - 1 & -LANES
-    return np.ascontiguousarray(windows.T)
+
+    def beyond(rows: np.ndarray) -> np.ndarray:
+        """[radius, origin] How many hexes come before the first that is within the radius."""
+        return np.array([np.searchsorted(-np.minimum.accumulate(row), -radii) for row in rows]).T
+
+    windows = np.zeros((len(radii), len(distances)), Window.dtype)
+    windows["first"] = beyond(distances) & -LANES
+    windows["end"] = distances.shape[1] - (beyond(distances[:, ::-1]) & -LANES)
+    return windows
 
 
-def _at_most(table: np.ndarray, limit: int) -> np.ndarray:
-    """[hex, vector]"""
-    return np.packbits(table <= limit, axis=1, bitorder="little").view("<i4")
-
-
-def _sights(grid: Grid, between: np.ndarray, reach: int, ew: int) -> np.ndarray:
-    ranges = [_at_most(grid.distance, limit) for limit in range(1, reach + 1)]
-    sums = [_at_most(between[:-1], limit) for limit in (*range(ew + 1), FAR)]
-    return np.append(np.stack(ranges + sums, axis=1), np.zeros(BLOCK, np.int32))
-
-
-def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways: set[int]) -> Ground:
-    """`zones[zone, hex]` are the origins after the hexes. The tables serve up to this range and EW, and these ways."""
+def build_ground(builder: Builder, zones: np.ndarray, reach: int, ways: set[int]) -> Ground:
+    """`zones[zone, hex]` are the origins after the hexes. The tables serve up to this range, and these ways."""
     scenario, grid = builder.scenario, builder.grid
     spec, board = scenario.spec, scenario.board
     planet = spec.planets[spec.planet]  # type: ignore[attr-defined]
@@ -126,12 +158,7 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways:
     between[-1] = 0
     _fill_between(grid, least_veil, reach, between)
 
-    through = np.zeros((WAYS, grid.count + len(zones), grid.width), np.int8)
-    for way in ways | {FLIGHT}:
-        through[way] = _through(grid, entry[way], zones)
-
-    rows = board.row - board.row.min()
-    members = [np.flatnonzero(zone) if zone.any() else np.zeros(1, int) for zone in zones]
+    through = {way: _through(grid, entry[way], zones) for way in sorted(ways | {FLIGHT})}
     return Ground(
         cover=builder.row(cover, np.int16),
         veil=builder.row(veil, np.int16),
@@ -142,11 +169,8 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ew: int, ways:
         city_entry=np.array(_costs(city), np.int16),
         city_gap=0 if (least_veil < veil).any() else FAR,
         between=between,
-        through=through,
-        windows=_windows(
-            rows, np.array([*np.stack([rows, rows], axis=1), *(rows[hexes[[0, -1]]] for hexes in members)])
-        ),
-        sights=_sights(grid, between, reach, ew),
+        **_rows(grid, through | {RANGES: grid.distance}),
+        windows=_windows(np.vstack([grid.distance, through[FLIGHT][grid.count :].clip(0, FAR - 1) + 1])),
+        repeated=np.arange(FAR + 1, dtype=np.int8).repeat(LANES).reshape(-1, LANES),
         reach=reach,
-        clearest=ew + 1,
     )

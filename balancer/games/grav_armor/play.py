@@ -1,7 +1,9 @@
 """The sequence of play, and the door from Python."""
 
-from balancer.games.grav_armor.player.firing import ALL_TO_COME_SHIFT, volley
+from balancer.games.grav_armor.player.firing import ALL_TO_COME_SHIFT, set_bounties, volley
+from balancer.games.grav_armor.player.foes import list_foes
 from balancer.games.grav_armor.player.goals import count_losses, list_objectives, read_clock
+from balancer.games.grav_armor.player.intent import take_stances
 from balancer.games.grav_armor.player.setting_up import (
     choose_rearguard,
     deploy_forces,
@@ -10,17 +12,17 @@ from balancer.games.grav_armor.player.setting_up import (
     place_cities,
 )
 from balancer.games.grav_armor.player.ships import move_fighter, move_ship, plan_withdrawal
-from balancer.games.grav_armor.player.survey import mark_company, survey_enemy
-from balancer.games.grav_armor.player.troops import move_troop
-from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, put_down, slot_of
+from balancer.games.grav_armor.player.survey import SMALL_MAP, fetch_rows, mark_company, survey_enemy
+from balancer.games.grav_armor.player.troops import move_troop, plan_troop
+from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, put_down, vectors_of
 from balancer.games.grav_armor.rules.sequence import begin_moving, end_phase, stand_ready
 from balancer.games.grav_armor.state import Moment, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, entry, inlined
 from balancer.kernel.dice import below
 from balancer.kernel.driver import Batch, play_games
-from balancer.kernel.forces import enemy_of, is_due, units_of
-from balancer.kernel.limits import NOBODY, SIDES
+from balancer.kernel.forces import enemy_of, units_of
+from balancer.kernel.limits import SIDES
 from balancer.kernel.state import Fate
 
 
@@ -51,20 +53,24 @@ def _expects_ship(state: State, tables: Tables) -> bool:
 
 @compiled
 def _make_moves(state: State, tables: Tables) -> None:
-    lineup = state.lineups[state.side]
-    share = (1 << 2 * ALL_TO_COME_SHIFT) // max(lineup.count, 1)
-    state.moment = Moment.INTERRUPTING
+    lineup, count = state.lineups[state.side], 0
     for position in range(lineup.count):
         index = lineup.living[position]
+        role, state.movers[count] = state.units[index].role, position
+        count += plan_troop(state, tables, index) if role <= Role.GRAV else role <= Role.DROPSHIP
+    share = (1 << 2 * ALL_TO_COME_SHIFT) // max(lineup.count, 1)
+    state.moment = Moment.INTERRUPTING
+    for number in range(count):
+        index = lineup.living[state.movers[number]]
         unit = state.units[index]
-        state.to_come = (lineup.count - 1 - position) * share >> ALL_TO_COME_SHIFT
+        state.to_come = (lineup.count - 1 - state.movers[number]) * share >> ALL_TO_COME_SHIFT
         if unit.role <= Role.GRAV:
-            is_there = unit.stands or (is_due(state, tables, unit) and unit.carrier == NOBODY)
-            if is_there & (tables.kinds[unit.kind].move > 0) & (not unit.moved) & (not unit.disrupted):
-                move_troop(state, tables, index)
+            if tables.grid.count > SMALL_MAP:
+                fetch_rows(tables, state.units[lineup.living[state.movers[min(number + 1, count - 1)]]])
+            move_troop(state, tables, index)
         elif unit.fate == Fate.IN_PLAY and unit.role == Role.DROPSHIP:
             move_ship(state, tables, index)
-        elif unit.fate == Fate.IN_PLAY and unit.role == Role.FIGHTER:
+        elif unit.fate == Fate.IN_PLAY:
             move_fighter(state, tables, index)
 
 
@@ -73,15 +79,20 @@ def play_phase(state: State, tables: Tables) -> None:
     """One side moves, and only the other fires."""
     begin_moving(state, tables)
     count_losses(state, tables)
+    read_clock(state, tables)
     state.ships_to_come = _expects_ship(state, tables)
+    for start in vectors_of(state, state.side):
+        set_bounties(state, start)
     if tables.opening_fire:
         volley(state, tables, Moment.OPENING)
-    read_clock(state, tables)
+    list_foes(state, tables)
     survey_enemy(state, tables)
     list_objectives(state, tables)
     mark_company(state, tables)
     if tables.outlooks[state.side].withdraws:
         plan_withdrawal(state, tables)
+    for start in vectors_of(state, state.side):
+        take_stances(state, tables, start)
     _make_moves(state, tables)
     volley(state, tables, Moment.CLOSING)
     end_phase(state, tables)
@@ -99,7 +110,7 @@ def _shift(state: State, tables: Tables, index: int, hex: int) -> None:
     pick_up(state, index)
     unit.hex = hex
     put_down(state, tables, index)
-    state.lineups[unit.side].reach[slot_of(index)] = tables.kinds[unit.kind].reach
+    state.roll.reach[index] = tables.kinds[unit.kind].reach
 
 
 @compiled

@@ -40,7 +40,6 @@ class Weapon(Record):
 
 class Kind(Record):
     weapons: Array[Weapon] = array(MAX_WEAPONS)
-    weapon_count: I8
     role: I8
     ew: I8
     defence: I8
@@ -67,6 +66,8 @@ class Kind(Record):
     rank: I16
     harm: Array[I16] = array(LANES)
     """By cover."""
+    further_harm: Array[I8] = array(MAX_COVER + 1)
+    """The same, once it is disrupted."""
 
 
 def par(spec: Spec) -> int:
@@ -81,8 +82,11 @@ def _weapon(spec: Spec, unit: UnitType, weapon: Armament) -> tuple[Any, ...]:
     return attacks, close, FAR if unit.class_ == "ortillery" else weapon.range, weapon.weapon == "missile"
 
 
-def _harm(spec: Spec, unit: UnitType, cover: int) -> int:
+def _harm(spec: Spec, unit: UnitType, cover: int, is_disrupted: bool = False) -> int:
     effects = combat.effects_in_36(spec, unit, cover)
+    if is_disrupted:
+        again = effects.pop(Effect.DISRUPTED, 0)
+        effects[Effect.DESTROYED] += again * (spec.rulings.disruption == "second destroys")
     return int(np.ceil(sum(effects[effect] * share for effect, share in SHARE_LOST.items()) / 36 * (1 << HARM_SHIFT)))
 
 
@@ -97,8 +101,7 @@ def _kind(spec: Spec, unit: UnitType, scale: float) -> dict[str, Any]:
     role = Role[unit.class_.upper()]
     lateness = LATE_MOVERS.get("carrier" if unit.is_ground and unit.capacity else unit.class_, 0)
     return unit.model_dump(include={"ew", "defence", "move", "capacity", "added_capacity", "starfield"}) | {
-        "weapons": weapons + [([0] * LANES, 0, 0, False)] * (MAX_WEAPONS - len(weapons)),
-        "weapon_count": len(weapons),
+        "weapons": weapons + [([0] * LANES, 0, NO_SHOT, False)] * (MAX_WEAPONS - len(weapons)),
         "role": role,
         "reach": max((reach for _, _, reach, _ in weapons), default=NO_SHOT),
         "rolls_for_effect": unit.effects is not None,
@@ -109,6 +112,7 @@ def _kind(spec: Spec, unit: UnitType, scale: float) -> dict[str, Any]:
         "pace": round(TURN / _speed(spec, unit)) * unit.is_ground,
         "way": role if unit.is_ground and _speed(spec, unit) <= max(unit.move, 1) else FLIGHT,
         "stride": unit.move * max(1, spec.rulings.free_flight * (unit.class_ == "grav")),
+        "further_harm": [_harm(spec, unit, cover, True) for cover in range(MAX_COVER + 1)],
         "rank": value + lateness,
         "harm": [
             _harm(spec, unit, min(cover, MAX_COVER)) if unit.effects else 1 << HARM_SHIFT for cover in range(LANES)

@@ -11,14 +11,18 @@ LANES = 32
 """As in `kernel.lanes`, which would bring numba with it."""
 FIELD = HEX_SLOTS + 13 * LANES
 """The length of a row of hexes. Rows a multiple of 4,096 bytes apart would all compete for the same cache lines."""
+COLUMN = UNIT_SLOTS + LANES
+"""The length of a row of units, likewise."""
 MAX_ROUTE = 40
 MAX_SALVO = 8
-MAX_GOALS = MAX_SIDE_UNITS + MAX_SITES
+MAX_GOALS = MAX_SIDE_UNITS + MAX_SITES + LANES
 MAX_WEAPONS = 2
+MAX_GUNS = MAX_WEAPONS * MAX_SIDE_UNITS + LANES
 ABSENT = 1000
 """The coordinate of a unit that is not standing on the map."""
 NO_SHOT = -1
 """The reach of a unit that cannot fire."""
+NO_KIND = -1
 
 
 class Role(Code):
@@ -67,6 +71,34 @@ class Player(Seat):
     weights: Weights
 
 
+class Intent(Record):
+    """What a unit wants of this phase's move, as multipliers of the survey's rows."""
+
+    origin: I16
+    goal_row: I32
+    """Where the costs of the way to its goal start in `Ground.rows`."""
+    here: I16
+    """How far the goal is now."""
+    slack: I16
+    """Nearer to the goal than this is no better."""
+    pull: I16
+    guard: I16
+    frailty: I16
+    peril: I16
+    wariness: I16
+    closeness: I16
+    flight: I16
+    cover: I16
+    most_lure: I16
+    favoured: I16
+    """A hex that has a bonus when reached on the ground, or NOWHERE."""
+    bonus: I16
+    may_fly: Flag
+    jitter: I16
+    """A mask for the noise."""
+    noise: I16
+
+
 class Unit(Piece):
     carrier: I16
     first_passenger: I16
@@ -74,19 +106,13 @@ class Unit(Piece):
     load: I16
     """The places that its passengers take."""
     capacity: I16
-    value: I16
-    stake: I16
-    """With `value`, what is lost with it, passengers included."""
     role: I8
     ew: I8
-    shots: I8
-    """A bit for each weapon that may still fire in this phase."""
     stands: Flag
     """It is on the map, neither carried nor in the middle of a move."""
     airborne: Flag
     flew: Flag
     moved: Flag
-    disrupted: Flag
     hidden: Flag
     sheltered: Flag
     # Its player's notes
@@ -94,22 +120,61 @@ class Unit(Piece):
     """It had to start in an objective."""
     leaving: Flag
     rearguard: Flag
-    elusive: Flag
-    """It is of a group that hides, and its loss counts toward victory."""
     booked: Flag
     """A ship has come down for it in this phase."""
     goal: I16
     ride: I16
     """The infantry that a carrier is to fetch."""
+    intent: Intent
+
+
+class Roll(Record):
+    """All units, laid out for vectors, by their index."""
+
+    q: Array[I16] = array(COLUMN)
+    """ABSENT unless it stands on the map. What follows, up to `aloft`, holds only while it does."""
+    r: Array[I16] = array(COLUMN)
+    hex: Array[I16] = array(COLUMN)
+    cover: Array[I16] = array(COLUMN)
+    veil: Array[I16] = array(COLUMN)
+    city: Array[I16] = array(COLUMN)
+    harm: Array[I16] = array(COLUMN)
+    """The share of its worth that a hit there takes."""
+    aloft: Array[I16] = array(COLUMN)
+    hiding: Array[I16] = array(COLUMN)
+    disrupted: Array[I16] = array(COLUMN)
+    shots: Array[I16] = array(COLUMN)
+    """A bit for each weapon that may still fire in this phase."""
+    reach: Array[I16] = array(COLUMN)
+    """Its longest range while it has a shot, or NO_SHOT."""
+    ew: Array[I16] = array(COLUMN)
+    laden: Array[I16] = array(COLUMN)
+    value: Array[I16] = array(COLUMN)
+    stake: Array[I16] = array(COLUMN)
+    """With `value`, what is lost with it, passengers included."""
+    # As its kind and its group have them
+    role: Array[I16] = array(COLUMN)
+    defence: Array[I16] = array(COLUMN)
+    range: Array[I16] = array(MAX_WEAPONS, COLUMN)
+    attack: Array[I16] = array(MAX_WEAPONS, COLUMN)
+    close: Array[I16] = array(MAX_WEAPONS, COLUMN)
+    frailty: Array[I16] = array(COLUMN)
+    pace: Array[I16] = array(COLUMN)
+    stride: Array[I16] = array(COLUMN)
+    starfield: Array[I16] = array(COLUMN)
+    sheltered: Array[I16] = array(COLUMN)
+    # The players' notes
+    elusive: Array[I16] = array(COLUMN)
+    """It is of a group that hides, and its loss counts toward victory."""
+    fleeing: Array[I16] = array(COLUMN)
+    """It is leaving, and not of the rearguard."""
+    bounty: Array[I16] = array(COLUMN)
+    """What a moving unit is worth to the player who fires."""
 
 
 class Lineup(Record):
-    """A side's units, laid out for vectors: by their number within the side, and by hex."""
+    """A side's units in order, and by hex."""
 
-    q: Array[I16] = array(MAX_SIDE_UNITS)
-    r: Array[I16] = array(MAX_SIDE_UNITS)
-    reach: Array[I16] = array(MAX_SIDE_UNITS)
-    hiding: Array[I16] = array(MAX_SIDE_UNITS)
     living: Array[I16] = array(MAX_SIDE_UNITS)
     """The first `count` are those not yet gone, in the order in which they move."""
     stack: Array[I16] = array(FIELD)
@@ -119,7 +184,9 @@ class Lineup(Record):
     count: I16
     hidden: I16
     needs_roll_call: Flag
-    """It has craft, or a unit was disrupted."""
+    """It has craft to come, or a unit was disrupted."""
+    eviction: I16
+    """What its player adds to the worth of an enemy in an objective."""
     at_stake: Flag
     """Its further losses can still change the result."""
     refuge: I16
@@ -127,42 +194,56 @@ class Lineup(Record):
 
 
 class Foes(Record):
-    """The enemies on the map, as the moving player sees them. Up to `goal_count`, objectives follow them."""
+    """The enemy's units as the moving player sees them, by their number within the side. Objectives follow them."""
 
     q: Array[I16] = array(MAX_GOALS)
     r: Array[I16] = array(MAX_GOALS)
     hex: Array[I16] = array(MAX_GOALS)
     appeal: Array[I16] = array(MAX_GOALS)
-    role: Array[I16] = array(MAX_SIDE_UNITS)
-    guard: Array[I16] = array(MAX_SIDE_UNITS)
-    """What it takes off a hit value."""
-    loot: Array[I16] = array(MAX_SIDE_UNITS)
-    """What a hit on it is worth; 0 while it is hidden."""
-    veil: Array[I16] = array(MAX_SIDE_UNITS)
-    reach: Array[I16] = array(MAX_SIDE_UNITS)
-    """Its range, if it was ready when the moves began."""
-    exposed: Array[I16] = array(MAX_SIDE_UNITS)
-    """All bits set, unless its city shelters it from all but its neighbours."""
+    """NO_APPEAL for what is not on the map."""
+    premium: Array[I16] = array(MAX_GOALS)
+    """The part of its appeal that holds only for the first unit sent."""
+    loot: Array[I16] = array(MAX_GOALS)
+    """What a hit on it is worth; 0 while it is hidden or not on the map."""
     count: I32
     goal_count: I32
-    has_captors: Flag
-    """Some, on the map or to come, might take an objective."""
 
 
-class Gun(Record):
-    """An enemy weapon in the survey."""
+class Guns(Record):
+    """The enemy's first weapons, by their unit's number within the side, and from `second` on his second weapons."""
 
-    ranges: I32
-    lines: I32
-    """Its rows of distances and of detection sums."""
-    reach: I16
-    ew: I16
-    weight: I16
-    ready: I16
-    """Its weight, or 0."""
-    far: I16
-    near: I16
-    """Its strength times `ready`, from afar and at range 1."""
+    q: Array[I16] = array(MAX_GUNS)
+    r: Array[I16] = array(MAX_GUNS)
+    """ABSENT where there is no gun on the map."""
+    hex: Array[I16] = array(MAX_GUNS)
+    lines: Array[I16] = array(MAX_GUNS)
+    """Its row of detection sums."""
+    reach: Array[I16] = array(MAX_GUNS)
+    ew: Array[I16] = array(MAX_GUNS)
+    weight: Array[I16] = array(MAX_GUNS)
+    ready: Array[I16] = array(MAX_GUNS)
+    far: Array[I16] = array(MAX_GUNS)
+    near: Array[I16] = array(MAX_GUNS)
+    """Its strength times its weight, from afar and at range 1."""
+    second: I32
+    count: I32
+
+
+class Stances(Record):
+    """What each moving unit wants wherever it goes, by its number within the side. See `Intent`."""
+
+    peril: Array[I16] = array(MAX_GOALS)
+    wariness: Array[I16] = array(MAX_GOALS)
+    closeness: Array[I16] = array(MAX_GOALS)
+    flight: Array[I16] = array(MAX_GOALS)
+    most_lure: Array[I16] = array(MAX_GOALS)
+    shyness: Array[I16] = array(MAX_GOALS)
+    """The sixteenths of its pull toward a goal that it gives up."""
+    toll: Array[I16] = array(MAX_GOALS)
+    """The appeal that each hex of a journey costs a goal."""
+    in_time: Array[I16] = array(MAX_GOALS)
+    """How far away a goal can be and still be reached."""
+    foothold: Array[I16] = array(MAX_GOALS)
 
 
 class Survey(Record):
@@ -184,37 +265,17 @@ class Survey(Record):
     """The lure, or the cost of sharing the hex."""
     prize: Array[I16] = array(FIELD)
     """What the unit now moving could do from there in the next phase."""
-
-
-class Intent(Record):
-    """What the unit now moving wants, as multipliers of the survey's rows."""
-
-    origin: I32
-    goal: I32
-    goal_way: I32
-    here: I32
-    """How far the goal is now."""
-    slack: I32
-    """Nearer to the goal than this is no better."""
-    pull: I32
-    guard: I32
-    frailty: I32
-    peril: I32
-    wariness: I32
-    closeness: I32
-    flight: I32
-    cover: I32
-    most_lure: I32
-    favoured: I32
-    jitter: I32
-    """A mask for the noise."""
-    noise: I32
+    prize_for: I32
+    """The kind and EW of the units that the prizes hold good for, or NO_KIND."""
+    counted: Array[I32] = array(MAX_SIDE_UNITS // LANES)
+    """A bit for each foe whose shots are among the prizes."""
 
 
 class State(Core):
     units: Array[Unit] = array(UNIT_SLOTS)
     players: Array[Player] = array(SIDES)
     lineups: Array[Lineup] = array(SIDES)
+    roll: Roll
     # The printed terrain with this game's cities on it
     cover: Array[I16] = array(FIELD)
     veil: Array[I16] = array(FIELD)
@@ -226,19 +287,24 @@ class State(Core):
     """The distance to the nearest city, and at least 1."""
     manned: I64
     """A bit for each objective that has the unit which `in-each-objective` asks for."""
+    guards_sent: Array[I16] = array(SIDES, MAX_SITES)
+    """The units that have set up by each objective."""
     moment: I8
     salvo: Array[I16] = array(MAX_SALVO)
     """The targets of the shot about to be fired."""
     # The players' working space
     survey: Survey
     foes: Foes
-    guns: Array[Gun] = array(MAX_WEAPONS * MAX_SIDE_UNITS)
-    spare_gun: Gun
+    guns: Guns
+    stances: Stances
     far_shots: Array[I16] = array(LANES)
     near_shots: Array[I16] = array(LANES)
+    shot_ranges: Array[I16] = array(LANES)
     spare_ew: Array[I16] = array(LANES)
-    starts: Array[I16] = array(LANES)
-    intent: Intent
+    placing: Intent
+    """Its noise serves the set-up."""
+    movers: Array[I16] = array(MAX_SIDE_UNITS)
+    """The places in the lineup of those who are to move."""
     route: Array[I16] = array(MAX_ROUTE)
     """The hexes of a move, last first."""
     steps: I32
@@ -247,8 +313,6 @@ class State(Core):
     """The moving side has a firing phase to come."""
     ships_to_come: Flag
     """The moving side has a ship that may yet land or lift in this phase."""
-    toll: I32
-    """The appeal that a turn's journey costs a goal."""
     to_come: I32
     """The share of the moving side that has yet to move, in 256ths."""
     nerve: I32

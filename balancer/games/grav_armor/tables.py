@@ -59,6 +59,10 @@ class Outlook(Record):
     deadline: I16
     rear: I16
     """The hex furthest from the enemy's start from which it can withdraw."""
+    relief_turn: I16
+    """When its largest group of late reinforcements enters, or 0."""
+    relief_origin: I16
+    relief_size: I16
     # What one of its hidden counters may be, for all that the enemy knows
     suspect_range: I8
     suspect_ew: I8
@@ -160,6 +164,15 @@ def _suspects(scenario: Scenario, side: str, deployments: Any) -> dict[str, int]
     }
 
 
+def _relief(spec: Spec, side: str, deployments: Any) -> dict[str, int]:
+    late = [
+        (max(sum(group.forces.values()), 1), group.arrives, int(deployment.origin))
+        for (_, owner, _, group), deployment in zip(spec.all_groups(), deployments, strict=True)
+        if owner == side and group.enter and group.arrives > 1 and (any(group.forces.values()) or group.budget)
+    ]
+    return dict(zip(("relief_size", "relief_turn", "relief_origin"), max(late, default=(0, 0, 0)), strict=True))
+
+
 def _depths(builder: Builder, side: str) -> np.ndarray:
     """From the enemy's own list if it has a place, since reinforcements may come from anywhere."""
     groups = {name: group for _, owner, name, group in builder.scenario.spec.all_groups() if owner != side}
@@ -221,12 +234,12 @@ def prepare(scenario: Scenario) -> Tables:
     pinned_origins = np.zeros(len(board), np.int16)
     pinned_origins[[board.find(label) or 0 for label in pins]] = first_pin + np.arange(len(pins))
     fielded = kinds[[scenario.kinds.index(name) for side in scenario.sides for name in spec.fielded_kinds(side)]]
-    reach, ew = int(fielded.reach[fielded.reach < FAR].max(initial=1)), int(fielded.ew.max(initial=0))
+    reach = int(fielded.reach[fielded.reach < FAR].max(initial=1))
     ways = {int(role) for role in fielded.role if role <= Role.GRAV}
 
     depths = np.array([_depths(builder, side) for side in scenario.sides])
     outlooks = [
-        _suspects(scenario, side, deployments) | {
+        _suspects(scenario, side, deployments) | _relief(spec, side, deployments) | {
             "wants": np.pad(aim.hold > 0, (0, MAX_SITES - len(aim.hold))),
             "withdraws": aim.exit.any(),
             "exit_origin": first_exit + seat,
@@ -242,7 +255,7 @@ def prepare(scenario: Scenario) -> Tables:
         **common,
         **_rulings(spec),
         kinds=kinds,
-        ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, ew, ways),
+        ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, ways),
         deployments=deployments,
         pinned_origins=pinned_origins,
         orbit_origin=first_pin - 1,

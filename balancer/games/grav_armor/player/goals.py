@@ -1,15 +1,15 @@
 """Where to send each unit: an objective to take or keep, or an enemy to destroy."""
 
-from balancer.games.grav_armor.player.survey import LOWEST_APPEAL
-from balancer.games.grav_armor.rules.presence import count_near, distances
-from balancer.games.grav_armor.state import Role, State, Unit
+from balancer.games.grav_armor.ground import passed_on_way
+from balancer.games.grav_armor.player.foes import LOWEST_APPEAL, NO_APPEAL
+from balancer.games.grav_armor.rules.presence import count_near, distances, slot_of
+from balancer.games.grav_armor.state import FLIGHT, State
 from balancer.games.grav_armor.tables import Tables
 from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
-from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, lane_numbers, largest, load, lowest_bit, where
-from balancer.kernel.limits import NOWHERE
+from balancer.kernel.lanes import LANES, greater, lane_numbers, lesser, load, store, top_of, where
+from balancer.kernel.limits import HEX_SLOTS, NOWHERE, SIDES
 from balancer.kernel.tables import UNBOUNDED, Step
 from balancer.kernel.victory import first_fit
 
@@ -18,17 +18,14 @@ SHARE_SHIFT = 8
 ALL = 1 << SHARE_SHIFT
 NEARBY = 6
 MOST_FOES = 8
-SHORTEST_PLAN, LONGEST_PLAN = 4, 24
-"""A journey is set against the length of the game, taken to be between these numbers of turns."""
+FORESIGHT = 2
+"""The turns ahead for which a player reckons with the enemy's reinforcements."""
 LOYALTY = 16
 """The appeal that a unit's present goal gains, so that it does not dither."""
 TOO_LATE = 400
 """The appeal lost by a goal that cannot be reached in time."""
 LAST_TURN_CAPTURE = 3
 """On the last turn an objective is worth this many times as much again."""
-NO_APPEAL = -32000
-HEX_BITS, GOAL_BITS = 12, 10
-"""A goal's appeal, hex and number are packed into one, so that the greatest is the best."""
 
 
 @inlined
@@ -50,63 +47,92 @@ def count_losses(state: State, tables: Tables) -> None:
         state.lineups[side].at_stake |= not _is_settled(state, tables.victory.steps[step])
 
 
+@inlined
+def _pressing(state: State, worth: int) -> int:
+    """Who stands in an objective matters more, the less time there is to change it."""
+    return worth + (worth * LAST_TURN_CAPTURE * state.haste >> SHARE_SHIFT)
+
+
 @compiled
 def read_clock(state: State, tables: Tables) -> None:
     side, deadline = state.side, tables.outlooks[state.side].deadline
     state.turns_left = max(0, deadline - state.turn)
     state.fires_again = (state.turns_left > 0) | (side == state.first)
     state.haste = ALL // (state.turns_left + 1)
-    state.toll = ALL // min(max(deadline, SHORTEST_PLAN), LONGEST_PLAN)
-    state.toll = state.toll * state.players[side].weights.journey >> WHOLE_SHIFT
+    for player in range(SIDES):
+        state.lineups[player].eviction = _pressing(state, state.players[player].weights.evict)
     is_losing = tables.victory.levels[first_fit(state, tables)].winner != side
     state.nerve = ALL - (is_losing * state.players[side].weights.desperation * state.haste >> WHOLE_SHIFT)
+
+
+@compiled
+def _has_captors(state: State, tables: Tables) -> bool:
+    """Whether any enemy, on the map or to come, might take an objective."""
+    lineup = state.lineups[enemy_of(state.side)]
+    for position in range(lineup.count - 1, -1, -1):
+        unit = state.units[lineup.living[position]]
+        if unit.role <= tables.last_captor and tables.kinds[unit.kind].move > 0:
+            return True
+    return lineup.hidden > 0
+
+
+@inlined
+def _due_near(state: State, tables: Tables, hex: int) -> int:
+    """The enemy's reinforcements, if they are soon to enter near a hex."""
+    outlook = tables.outlooks[enemy_of(state.side)]
+    if not 0 <= outlook.relief_turn - state.turn - (state.side != state.first) <= FORESIGHT:
+        return 0
+    return outlook.relief_size * (passed_on_way(tables.ground, FLIGHT, outlook.relief_origin, hex) < NEARBY)
 
 
 @compiled
 def list_objectives(state: State, tables: Tables) -> None:
     """Add those worth taking or guarding to the list of foes, as further goals."""
     side, weights, goals = state.side, state.players[state.side].weights, state.foes
-    capture = weights.capture + (weights.capture * LAST_TURN_CAPTURE * state.haste >> SHARE_SHIFT)
+    capture = _pressing(state, weights.capture)
     count = goals.count
     for number in range(len(tables.objectives)):
         hex, is_held = state.sites[number].hex, state.sites[number].holder == side
-        if tables.outlooks[side].wants[number] and (goals.has_captors or not is_held):
-            foes = min(count_near(state, tables, enemy_of(side), hex, NEARBY), MOST_FOES)
+        if tables.outlooks[side].wants[number] and (not is_held or _has_captors(state, tables)):
+            foes = min(
+                count_near(state, tables, enemy_of(side), hex, NEARBY) + _due_near(state, tables, hex), MOST_FOES
+            )
+            is_empty = state.lineups[side].stack[hex] + state.lineups[enemy_of(side)].blocks[hex] == 0
+            goals.premium[count] = weights.vacant * is_empty
             appeal = weights.guard + weights.threatened * foes if is_held else weights.take + weights.defended * foes
             goals.q[count], goals.r[count], goals.hex[count] = tables.grid.q[hex], tables.grid.r[hex], hex
-            goals.appeal[count] = appeal + (weights.flank * tables.bearings[hex] >> SHARE_SHIFT)
+            goals.appeal[count] = appeal + goals.premium[count] + (weights.flank * tables.bearings[hex] >> SHARE_SHIFT)
             state.survey.lure[hex] = capture
             count += 1
     goals.goal_count = count
+    store(goals.appeal, count, NO_APPEAL)
 
 
 @inlined
-def choose_goal(state: State, tables: Tables, unit: Unit, hex: int, pace: int) -> int:
+def choose_goal(state: State, tables: Tables, index: int, hex: int) -> int:
     """The goal with the most appeal after the journey from a hex, or NOWHERE. It then appeals less to the next unit.
 
     Ties go by hex and chance, and not by place in the list, which would tell hidden counters apart.
     """
-    goals = state.foes
-    if not goals.goal_count:
-        return NOWHERE
-    toll = (pace * state.toll >> SHARE_SHIFT) + (pace > 0)
-    in_time = min((state.turns_left + 1) * tables.kinds[unit.kind].stride + NEARBY, FAR) if pace else FAR
-    foothold = state.players[state.side].weights.foothold * ((unit.role == Role.INFANTRY) | (unit.load > 0))
-    best, start = NO_APPEAL << HEX_BITS + GOAL_BITS, 0
+    unit, goals, stances, slot = state.units[index], state.foes, state.stances, slot_of(index)
+    weights = state.players[state.side].weights
+    best, best_key, base, lanes, start, shuffle = NO_APPEAL, 0, 0, 0, 0, unit.intent.noise
     while start < goals.goal_count:
-        distance = distances(tables, goals, start, hex)
-        appeal = load(goals.appeal, start) - distance * toll + where(load(goals.hex, start) == unit.goal, LOYALTY, 0)
-        appeal += where(lane_numbers() < goals.count - start, 0, foothold)
-        appeal = where(
-            lane_numbers() < goals.goal_count - start, appeal - where(distance > in_time, TOO_LATE, 0), NO_APPEAL
-        )
-        most = largest(appeal)
-        ties = appeal == most
-        while ties:
-            number = start + lowest_bit(ties)
-            ties &= ties - 1
-            best = max(best, ((most << HEX_BITS) + (goals.hex[number] ^ state.intent.noise) << GOAL_BITS) + number)
+        distance, appeal = distances(tables, goals, start, hex), load(goals.appeal, start)
+        present = appeal > NO_APPEAL
+        appeal += where(load(goals.hex, start) == unit.goal, LOYALTY, 0)
+        edge = (state.roll.range[0, index] - load(state.guns.reach, start)) * weights.outrange
+        appeal += where(lane_numbers() < goals.count - start, edge, stances.foothold[slot])
+        appeal -= distance * stances.toll[slot] + where(distance > stances.in_time[slot], TOO_LATE, 0)
+        appeal = where(present, appeal, NO_APPEAL)
+        hexes = load(goals.hex, start)
+        keys = (hexes | shuffle) - (hexes & shuffle)  # exclusive or
+        key, most = top_of(appeal, keys)
+        if start == 0 or most * HEX_SLOTS + key > best * HEX_SLOTS + best_key:
+            best, best_key, base, lanes = most, key, start, (appeal == most) & (keys == key)
         start += LANES
-    number = best & (1 << GOAL_BITS) - 1
-    goals.appeal[number] = max(goals.appeal[number] - state.players[state.side].weights.spread, LOWEST_APPEAL)
-    return goals.hex[number]
+    appeal = load(goals.appeal, base)  # the next unit reads a whole vector back sooner than one changed lane
+    lessened = greater(appeal - load(goals.premium, base) - weights.spread, lesser(appeal, LOWEST_APPEAL))
+    store(goals.appeal, base, where(lanes & -lanes, lessened, appeal))
+    store(goals.premium, base, where(lanes & -lanes, 0, load(goals.premium, base)))
+    return NOWHERE if best == NO_APPEAL else best_key ^ shuffle

@@ -1,20 +1,19 @@
 """The best shot that a unit would have from each hex, in the phase after its move."""
 
-from typing import Any
-
-from balancer.games.grav_armor.ground import BLOCK
+from balancer.games.grav_armor.ground import RANGES
 from balancer.games.grav_armor.parts import MAX_HIT_VALUE
-from balancer.games.grav_armor.player.survey import HORIZON, LOOT_SHIFT, VECTOR_SHIFT, sights_of, window
-from balancer.games.grav_armor.rules.presence import distances
-from balancer.games.grav_armor.state import State, Unit
+from balancer.games.grav_armor.player.foes import LOOT_SHIFT
+from balancer.games.grav_armor.player.survey import VECTOR_SHIFT, window
+from balancer.games.grav_armor.rules.presence import distances, guards
+from balancer.games.grav_armor.state import NO_KIND, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.compiler import inlined
+from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import (
     LANES,
     Lanes,
     greater,
-    lane_numbers,
     lesser,
     load,
     look_up,
@@ -23,77 +22,77 @@ from balancer.kernel.lanes import (
     store,
     where,
 )
+from balancer.kernel.limits import MAX_SIDE_UNITS
 
 PRIZE_SHIFT = 1
 """Prizes are kept doubled, since scaling by the chance of survival halves them."""
-HALF = BLOCK // 2
-
-Four = tuple[Lanes, Lanes, Lanes, Lanes]
-"""Half a block of prizes. A block stays in registers while the targets go by."""
-Shot = tuple[int, int, int, int, int]
-"""Where in `sights` the hexes beside a target, in range of it and in sight of it start; its worth near and far."""
+EW_BITS = 5
 
 
 @inlined
-def _improved(sights: Any, best: Lanes, shot: Shot, vector: int) -> Lanes:
-    beside, in_range, in_sight, near, far = shot
-    best = where(sights[in_range + vector] & sights[in_sight + vector], greater(best, far), best)
-    return where(sights[beside + vector], greater(best, near), best)
+def clear_prizes(state: State, tables: Tables) -> None:
+    state.survey.prize_for = NO_KIND
+    for start in range(0, tables.grid.width, LANES):
+        store(state.survey.prize, start, 0)
 
 
 @inlined
-def _four_improved(sights: Any, best: Four, shot: Shot, vector: int) -> Four:
-    return (
-        _improved(sights, best[0], shot, vector),
-        _improved(sights, best[1], shot, vector + 1),
-        _improved(sights, best[2], shot, vector + 2),
-        _improved(sights, best[3], shot, vector + 3),
-    )
-
-
-@inlined
-def _keep(state: State, best: Four, vector: int) -> None:
-    for offset in range(HALF):
-        store(state.survey.prize, vector + offset << VECTOR_SHIFT, best[offset])
-
-
-@inlined
-def _shot_values(state: State, tables: Tables, hit_values: Lanes, base: int) -> Lanes:
+def hit_chances(tables: Tables, hit_values: Lanes) -> Lanes:
+    """In 36."""
     lines = lesser(greater(hit_values, -MAX_HIT_VALUE), MAX_HIT_VALUE) + MAX_HIT_VALUE
-    return look_up(load(tables.hit_chances, 0), lines) * load(state.foes.loot, base) >> LOOT_SHIFT - PRIZE_SHIFT
+    return look_up(load(tables.hit_chances, 0), lines)
 
 
-@compiled
+@inlined
+def _mark_target(state: State, tables: Tables, hex: int, reach: int, lane: int) -> None:
+    ground, near, far = tables.ground, splat(state.near_shots[lane]), splat(state.far_shots[lane])
+    ranges, lines = ground.row_starts[hex, RANGES], ground.between[hex]
+    longest, thickest = load(ground.repeated[reach], 0), load(ground.repeated[state.spare_ew[lane]], 0)
+    start, end = window(tables, hex, reach)
+    while True:
+        distance, best = load(ground.rows, ranges + start), load(state.survey.prize, start)
+        in_sight = (distance <= longest) & (load(lines, start) <= thickest)
+        store(state.survey.prize, start, where(in_sight, greater(best, where(distance <= 1, near, far)), best))
+        start += LANES
+        if start >= end:
+            break
+
+
+@inlined
+def _mark_targets(state: State, tables: Tables, unit: Unit, base: int, targets: int) -> None:
+    roll, weapon = state.roll, tables.kinds[unit.kind].weapons[0]
+    start, loot = enemy_of(state.side) * MAX_SIDE_UNITS + base, load(state.foes.loot, base)
+    edge = look_up(load(weapon.attack, 0), load(roll.role, start)) + unit.ew - guards(state, start)
+    exposed = (load(roll.sheltered, start) == 0) | (load(roll.city, start) == 0)
+    far = where(exposed, hit_chances(tables, edge) * loot >> LOOT_SHIFT - PRIZE_SHIFT, 0)
+    near = hit_chances(tables, edge + weapon.close) * loot >> LOOT_SHIFT - PRIZE_SHIFT
+    spare_ew = where(load(roll.aloft, start) != 0, FAR, unit.ew - load(roll.veil, start))
+    store(state.far_shots, 0, far)
+    store(state.near_shots, 0, greater(near, far))
+    store(state.spare_ew, 0, splat(FAR) if unit.airborne else spare_ew)
+    targets, reach = targets & (spare_ew >= 0), weapon.range
+    while targets:
+        lane = lowest_bit(targets)
+        targets &= targets - 1
+        _mark_target(state, tables, state.foes.hex[base + lane], reach, lane)
+
+
+@inlined
 def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
-    origin, foes, ground = state.intent.origin, state.foes, tables.ground
-    weapon = tables.kinds[unit.kind].weapons[0]
-    centre, spread = (origin, radius + weapon.range) if origin < tables.grid.count else (0, FAR)
-    ew, reach, nothing = unit.ew + ground.clearest * unit.airborne, weapon.range, splat(0)
-    level = tables.grid.width >> VECTOR_SHIFT
-    first, end = window(tables, origin, radius)
-    is_alone = (HORIZON - state.survey.nearness[centre] > spread) | (not state.fires_again) | (reach == 0)
-    vector, count = first >> VECTOR_SHIFT, foes.count * (not is_alone)
-    while vector < end >> VECTOR_SHIFT:
-        low = high = (nothing, nothing, nothing, nothing)
-        base = 0
-        while base < count:
-            targets = (distances(tables, foes, base, centre) <= spread) & (load(foes.loot, base) > 0)
-            targets &= (load(foes.veil, base) <= unit.ew) & (lane_numbers() < count - base)
-            edge = look_up(load(weapon.attack, 0), load(foes.role, base)) + unit.ew - load(foes.guard, base)
-            store(state.far_shots, 0, _shot_values(state, tables, edge, base) & load(foes.exposed, base))
-            store(state.near_shots, 0, _shot_values(state, tables, edge + weapon.close, base))
-            store(state.spare_ew, 0, lesser(ew - load(foes.veil, base), ground.clearest))
-            while targets:
-                lane = lowest_bit(targets)
-                targets &= targets - 1
-                beside = sights_of(tables, foes.hex[base + lane]) + vector
-                in_range, in_sight = (
-                    beside + (reach - 1) * level,
-                    beside + (ground.reach + state.spare_ew[lane]) * level,
-                )
-                shot = beside, in_range, in_sight, state.near_shots[lane], state.far_shots[lane]
-                low, high = _four_improved(ground.sights, low, shot, 0), _four_improved(ground.sights, high, shot, HALF)
-            base += LANES
-        _keep(state, low, vector)
-        _keep(state, high, vector + HALF)
-        vector += BLOCK
+    """Units of a kind move one after another, so each adds only the targets that those before it were too far from."""
+    origin, foes, survey = unit.intent.origin, state.foes, state.survey
+    reach, gunner = tables.kinds[unit.kind].weapons[0].range, (unit.kind << EW_BITS) + unit.ew
+    is_same = survey.prize_for == gunner
+    if not is_same:
+        clear_prizes(state, tables)
+        survey.prize_for = gunner
+    centre, spread = (origin, radius + reach) if origin < tables.grid.count else (0, FAR)
+    count, base = foes.count * (state.fires_again & (reach > 0)), 0
+    while base < count:
+        counted = survey.counted[base >> VECTOR_SHIFT] * is_same
+        targets = (distances(tables, foes, base, centre) <= spread) & (load(foes.loot, base) > 0)
+        targets &= ~counted
+        survey.counted[base >> VECTOR_SHIFT] = counted | targets
+        if targets:
+            _mark_targets(state, tables, unit, base, targets)
+        base += LANES

@@ -1,15 +1,16 @@
 """Chooses where a ground unit's move ends, and the way there that the fewest guns can see."""
 
+from balancer.games.grav_armor.ground import passed_on_way
+from balancer.games.grav_armor.player.foes import GUN
 from balancer.games.grav_armor.player.intent import favour
 from balancer.games.grav_armor.player.prizes import mark_shots
-from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, best_of, explain_ends, explain_markdown, weigh_ends
-from balancer.games.grav_armor.player.survey import BLOCKED, GUN, refresh_company
-from balancer.games.grav_armor.rules.presence import distances
+from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, explain_ends, explain_markdown, weigh_ends
+from balancer.games.grav_armor.player.survey import BLOCKED, refresh_company
 from balancer.games.grav_armor.state import FLIGHT, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import LANES, bit_count, lane_numbers, load, splat, where
+from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, load, splat, top_of, where
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.state import Fate
 
@@ -25,19 +26,19 @@ GUNS_FEARED = 3
 
 
 @compiled
-def _trace(state: State, tables: Tables, way: int, budget: int, end: int) -> int:
+def _trace(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> int:
     """Fill in the route backward from its end. Returns the most guns that bear on a hex passed, or BLOCKED."""
-    passed = tables.ground.through[way, state.intent.origin]
+    rows, row = tables.ground.rows, tables.ground.row_starts[origin, way]
     guns = state.survey.sky if way == FLIGHT else state.survey.watch
     hex, after, left, steps, worst = end, end, budget - state.entry[way, end], 1, 0
     state.route[0] = end
-    while passed[hex] > 0:
+    while rows[row + hex] > 0:
         best = NO_STEP
         for direction in range(DIRECTIONS):
             before = tables.grid.neighbours[hex, direction]
-            so_far = passed[min(before, tables.grid.count - 1)]
+            so_far = rows[row + before]
             cost = so_far + state.entry[way, before]
-            is_shut = (cost > left) | (so_far > passed[hex]) | (before == after)
+            is_shut = (cost > left) | (so_far > rows[row + hex]) | (before == after)
             best = min(best, ((guns[before] << COST_BITS) + cost << HEX_BITS) + before + NO_STEP * is_shut)
         if best >= NO_STEP:
             return BLOCKED
@@ -49,17 +50,28 @@ def _trace(state: State, tables: Tables, way: int, budget: int, end: int) -> int
 
 
 @inlined
-def _is_clear(state: State, tables: Tables, way: int, end: int) -> bool:
+def _outside(places: Lanes, one: int, other: int, length: int) -> Lanes:
+    """How far places are, along one axis, from the hexes that a straight way of this length passes."""
+    inset = abs(one - other) == length
+    return greater(min(one, other) + inset - places, places - (max(one, other) - inset))
+
+
+@inlined
+def _is_clear(state: State, tables: Tables, way: int, origin: int, end: int) -> bool:
     """Whether no enemy, ready gun or city is anywhere near the cheapest ways there, so that any of them will do."""
-    origin, foes = state.intent.origin, state.foes
-    length, is_entering = tables.ground.through[way, origin, end] + 1, origin >= tables.grid.count
-    start = end if is_entering else origin
-    length <<= is_entering
-    near = (way != FLIGHT) & (state.city_gap[start] + state.city_gap[end] <= length)
-    for base in range(0, foes.count, LANES):
-        detour = distances(tables, foes, base, start) + distances(tables, foes, base, end) - length
-        near |= (detour <= load(foes.reach, base) << 1) & (lane_numbers() < foes.count - base)
-    return not near
+    guns, grid, passed = state.guns, tables.grid, passed_on_way(tables.ground, way, origin, end)
+    is_entering = origin >= grid.count
+    start, length, base = end if is_entering else origin, passed + 1, 0
+    q, r, end_q, end_r = grid.q[start], grid.r[start], grid.q[end], grid.r[end]
+    detour = length - max(abs(q - end_q), abs(r - end_r), abs(q + r - end_q - end_r))
+    near = (way != FLIGHT) & (state.city_gap[start] + state.city_gap[end] <= length << is_entering)
+    while base < guns.count:
+        across, down = load(guns.q, base), load(guns.r, base)
+        gap = greater(_outside(across, q, end_q, length), _outside(down, r, end_r, length))
+        gap = greater(gap, _outside(across + down, q + r, end_q + end_r, length))
+        near |= gap - detour <= where(load(guns.ready, base) != 0, load(guns.reach, base), 0)
+        base += LANES
+    return near * passed == 0
 
 
 @inlined
@@ -67,7 +79,7 @@ def _markdown(state: State, tables: Tables, unit: Unit, end: int, worst: int) ->
     """The loss expected from guns that bear on the way but not, in such numbers, on the end."""
     guns = min(worst - (state.survey.sky if state.flying else state.survey.watch)[end], GUNS_FEARED * GUN)
     harm = tables.kinds[unit.kind].harm[0]
-    return min(guns * state.intent.frailty * harm * state.intent.peril >> PASSING_SHIFT, MAX_MARKDOWN)
+    return min(guns * unit.intent.frailty * harm * unit.intent.peril >> PASSING_SHIFT, MAX_MARKDOWN)
 
 
 @inlined
@@ -79,22 +91,19 @@ def _holds_back(state: State, tables: Tables, unit: Unit, score: int) -> bool:
 
 
 @inlined
-def choose_route(state: State, tables: Tables, index: int, may_fly: bool, favoured: int, bonus: int) -> None:
-    """Set `route`, `steps` and `flying` by the unit's intent. No steps means staying where it is.
-
-    The favoured hex, if any, has its bonus when reached on the ground.
-    """
+def choose_route(state: State, tables: Tables, index: int) -> None:
+    """Set `route`, `steps` and `flying` by the unit's intent. No steps means staying where it is."""
     unit = state.units[index]
-    move = tables.kinds[unit.kind].move
-    flight, best, starts = move * tables.free_flight, splat(WORST), splat(0)
-    if may_fly:
-        best, starts = weigh_ends(state, tables, unit, True, False, flight, best, starts)
+    move, favoured = tables.kinds[unit.kind].move, unit.intent.favoured
+    flight, best, options = move * tables.free_flight, splat(WORST), splat(0)
+    if unit.intent.may_fly:
+        best, options = weigh_ends(state, tables, unit, True, False, flight, best, options)
         if state.explaining:
             explain_ends(state, tables, index, True, flight)
     if favoured != NOWHERE:
-        favour(state, favoured, bonus)
+        favour(state, unit.intent)
     mark_shots(state, tables, unit, move)
-    best, starts = weigh_ends(state, tables, unit, False, True, move, best, starts)
+    best, options = weigh_ends(state, tables, unit, False, True, move, best, options)
     if state.explaining:
         explain_ends(state, tables, index, False, move)
     if favoured != NOWHERE:
@@ -102,15 +111,18 @@ def choose_route(state: State, tables: Tables, index: int, may_fly: bool, favour
     state.decisions += bit_count(best > WORST) > 1
     doubted = 0
     while True:
-        score, option = best_of(state, best, starts)
+        option, score = top_of(best, options)
         end, lane, state.flying = option & BY_AIR - 1, 1 << (option & LANES - 1), option >= BY_AIR
         way, budget = (FLIGHT, flight) if state.flying else (unit.role, move)
-        state.route[0], state.steps = end, (score != WORST) & (end != state.intent.origin)
+        state.route[0], state.steps = end, (score != WORST) & (end != unit.intent.origin)
         state.steps *= not _holds_back(state, tables, unit, score)
         # Nothing can happen on a clear way, so only a log needs its steps.
-        if not state.steps or (not state.logging and _is_clear(state, tables, way, end)):
+        if not state.steps or (not state.logging and _is_clear(state, tables, way, unit.intent.origin, end)):
             return
-        worst = _trace(state, tables, way, budget, end)
+        worst = _trace(state, tables, way, unit.intent.origin, budget, end)
+        if worst == 0 and not state.logging:
+            state.steps = 1
+            return
         markdown = _markdown(state, tables, unit, end, worst)
         if worst == BLOCKED:
             best = where(lane, WORST, best)

@@ -1,24 +1,24 @@
 """Scores the hexes in which a move could end, 32 at a time."""
 
+from balancer.games.grav_armor.ground import load_row
 from balancer.games.grav_armor.player.survey import BARRED, CERTAIN, risk_of, window
 from balancer.games.grav_armor.roster import HARM_SHIFT
-from balancer.games.grav_armor.state import FLIGHT, Role, State, Unit
+from balancer.games.grav_armor.state import FLIGHT, Intent, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import (
     LANES,
     Lanes,
     bit_count,
     greater,
     high_product,
+    lane_numbers,
     largest,
     lesser,
     load,
     look_up,
     lowest_bit,
     splat,
-    store,
     total,
     where,
 )
@@ -43,16 +43,16 @@ def _legal(state: State, tables: Tables, unit: Unit, flying: bool, budget: int, 
     """The hexes in which it may end. G15: one step is always allowed."""
     is_open = load(state.survey.company, start) > BARRED
     if flying:
-        return is_open & (load(tables.ground.through[FLIGHT, state.intent.origin], start) < budget)
-    passed = load(tables.ground.through[unit.role, state.intent.origin], start)
-    return is_open & (passed + lesser(load(state.entry[unit.role], start), where(passed == 0, 1, FAR)) <= budget)
+        return is_open & (load_row(tables.ground, FLIGHT, unit.intent.origin, start) < budget)
+    passed = load_row(tables.ground, unit.role, unit.intent.origin, start)
+    return is_open & (passed + lesser(load(state.entry[unit.role], start), budget) <= budget)
 
 
 @inlined
 def _parts(state: State, tables: Tables, unit: Unit, flying: bool, prized: bool, start: int) -> tuple[Lanes, ...]:
     """Progress, the loss now and next turn, the loss now alone, prize, nearness, cover and company."""
-    intent, survey = state.intent, state.survey
-    to_go = greater(load(tables.ground.through[intent.goal_way, intent.goal], start), intent.slack)
+    intent, survey = unit.intent, state.survey
+    to_go = greater(load(tables.ground.rows, intent.goal_row + start), intent.slack)
     progress = (intent.here - (lesser(to_go, intent.here + MAX_PROGRESS) if flying and prized else to_go)) * intent.pull
     cover, nearness = load(state.cover, start), load(survey.nearness, start)
     if flying:
@@ -72,33 +72,24 @@ def _parts(state: State, tables: Tables, unit: Unit, flying: bool, prized: bool,
 
 
 @inlined
-def noise(state: State, tables: Tables, start: int) -> Lanes:
-    return load(tables.noise, state.intent.noise + start) & state.intent.jitter
-
-
-@inlined
-def best_of(state: State, scores: Lanes, starts: Lanes) -> tuple[int, int]:
-    """The highest score, and its hex, given the vector that each lane's score came from."""
-    store(state.starts, 0, starts)
-    score = largest(scores)
-    lane = lowest_bit(scores == score)
-    return score, state.starts[lane] + lane
+def noise(tables: Tables, intent: Intent, start: int) -> Lanes:
+    return load(tables.noise, intent.noise + start) & intent.jitter
 
 
 @inlined
 def weigh_ends(
-    state: State, tables: Tables, unit: Unit, flying: bool, prized: bool, budget: int, best: Lanes, starts: Lanes
+    state: State, tables: Tables, unit: Unit, flying: bool, prized: bool, budget: int, best: Lanes, options: Lanes
 ) -> tuple[Lanes, Lanes]:
-    """Keep in each lane its best score so far, and the vector that this came from, with BY_AIR for a flight."""
-    first, end = window(tables, state.intent.origin, budget)
-    here = splat(first + BY_AIR * flying)
-    for start in range(first, end, LANES):
+    """Keep in each lane its best score so far, and the hex of that score, with BY_AIR for a flight."""
+    start, end = window(tables, unit.intent.origin, budget)
+    here = lane_numbers() + (start + BY_AIR * flying)
+    while start < end:
         progress, loss, _, prize, nearness, cover, company = _parts(state, tables, unit, flying, prized, start)
-        scores = progress + nearness + cover + company + noise(state, tables, start) + prize - loss
+        scores = progress + nearness + cover + company + noise(tables, unit.intent, start) + prize - loss
         legal = _legal(state, tables, unit, flying, budget, start)
-        starts, best = where(legal & (scores > best), here, starts), where(legal, greater(scores, best), best)
-        here += LANES
-    return best, starts
+        options, best = where(legal & (scores > best), here, options), where(legal, greater(scores, best), best)
+        start, here = start + LANES, here + LANES
+    return best, options
 
 
 @compiled
@@ -110,7 +101,7 @@ def _lane(lanes: Lanes, bit: int) -> int:
 def explain_ends(state: State, tables: Tables, index: int, flying: bool, budget: int) -> None:
     """Log the best few hexes of each vector, which include the best few of all."""
     unit = state.units[index]
-    first, end = window(tables, state.intent.origin, budget)
+    first, end = window(tables, unit.intent.origin, budget)
     prized = not flying or unit.role > Role.GRAV
     for start in range(first, end, LANES):
         legal = _legal(state, tables, unit, flying, budget, start)
@@ -122,7 +113,7 @@ def explain_ends(state: State, tables: Tables, index: int, flying: bool, budget:
             hex, legal = start + lowest_bit(bit), legal & ~bit
             parts = note_option(state, tables, index, hex, NOBODY, score)
             lure, near = max(0, _lane(company, bit)), _lane(nearness, bit)
-            favour = lure * (hex == state.intent.favoured)
+            favour = lure * (hex == unit.intent.favoured)
             parts.advance, parts.shot, parts.cover = _lane(progress, bit), _lane(prize, bit), _lane(cover, bit)
             parts.caution, parts.exposure = -_lane(danger, bit), _lane(danger - loss, bit)
             parts.capture, parts.search = (lure - favour, 0) if state.city[hex] else (0, lure - favour)

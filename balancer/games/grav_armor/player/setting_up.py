@@ -1,7 +1,8 @@
 """Places the cities, then the forts, then the units; and settles the order of moves, the loads and the rearguard."""
 
+from balancer.games.grav_armor.ground import RANGES, load_row
 from balancer.games.grav_armor.player.intent import shake
-from balancer.games.grav_armor.player.scoring import WORST, best_of, noise
+from balancer.games.grav_armor.player.scoring import WORST, noise
 from balancer.games.grav_armor.rules.presence import HIDING_COVER, build_city, has_room, hide, put_down, remove_dummy
 from balancer.games.grav_armor.rules.transport import has_place_for, stow
 from balancer.games.grav_armor.state import Role, State, Tactic, Unit
@@ -10,7 +11,7 @@ from balancer.kernel.compiler import compiled
 from balancer.kernel.dice import below
 from balancer.kernel.forces import enemy_of, may_use, place, units_of, zone_hex, zone_size
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, greater, lesser, load, splat, where
+from balancer.kernel.lanes import LANES, greater, lane_numbers, lesser, load, splat, store, top_of, where
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, SIDES
 from balancer.kernel.state import NEITHER, Fate
 from balancer.kernel.tables import ANYWHERE
@@ -19,6 +20,8 @@ VARIETY_BITS = 6
 """The bits of noise in a set-up, so that no two games start alike."""
 GATHER = 30
 """The cost of each hex further than `stand_off` from what a unit guards."""
+GUARDED = 24
+"""What each unit that has set up by an objective takes from its appeal to the next."""
 HIDING_PLACE = 8000
 MOST_MATES = 8
 TO_THE_REAR = 24
@@ -37,19 +40,16 @@ def _best_place(
     """The best open hex of a zone, or NOWHERE. With `within` FAR, the anchor draws the unit rather than binding it."""
     player, lineup = state.players[side], state.lineups[side]
     heeds = not player.random
-    shake(state, state.setting_up[side], VARIETY_BITS if heeds else NOISE_BITS)
-    ranges, gather = (
-        tables.grid.distance[0 if anchor == NOWHERE else anchor],
-        -player.weights.seclusion if hiding else GATHER,
-    )
+    shake(state.placing, state.setting_up[side], VARIETY_BITS if heeds else NOISE_BITS)
+    centre, gather = 0 if anchor == NOWHERE else anchor, -player.weights.seclusion if hiding else GATHER
     gather *= heeds * (anchor != NOWHERE)
     taken = state.city if role == CITY else state.lineups[enemy_of(side)].blocks
     room = tables.stacking if Role.INFANTRY <= role <= Role.GRAV else MAX_SIDE_UNITS + 1
-    best, best_start = splat(WORST), splat(0)
+    best, hexes = splat(WORST), splat(0)
     for start in range(
         zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1) + 1, LANES
     ):
-        distance, cover = load(ranges, start), load(state.cover, start)
+        distance, cover = load_row(tables.ground, RANGES, centre, start), load(state.cover, start)
         is_open = (
             (load(tables.zones[zone], start) != 0) & (load(taken, start) == 0) & (load(lineup.stack, start) < room)
         )
@@ -57,10 +57,13 @@ def _best_place(
             load(tables.depths[side], start) * (depth * heeds) - greater(distance, player.weights.stand_off) * gather
         )
         scores += cover * player.weights.cover + where(cover >= HIDING_COVER, hiding, 0)
-        scores += noise(state, tables, start) - lesser(load(lineup.blocks, start), MOST_MATES) * player.weights.crowding
+        scores += (
+            noise(tables, state.placing, start)
+            - lesser(load(lineup.blocks, start), MOST_MATES) * player.weights.crowding
+        )
         better = is_open & (distance <= within) & (scores > best)
-        best, best_start = where(better, scores, best), where(better, start, best_start)
-    score, hex = best_of(state, best, best_start)
+        best, hexes = where(better, scores, best), where(better, lane_numbers() + start, hexes)
+    hex, score = top_of(best, hexes)
     return NOWHERE if score == WORST else hex
 
 
@@ -109,8 +112,21 @@ def _post(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @compiled
+def _objective_to_guard(state: State, tables: Tables, side: int) -> int:
+    """Its hex. Units are dealt among the objectives partly by lot, and dummies just as the others."""
+    best, best_appeal = 0, WORST
+    for site in range(len(tables.objectives)):
+        appeal = tables.depths[side, state.sites[site].hex] * state.players[side].weights.haven
+        appeal += below(state.setting_up[side], 1 << VARIETY_BITS) - state.guards_sent[side, site] * GUARDED
+        if appeal > best_appeal:
+            best, best_appeal = site, appeal
+    state.guards_sent[side, best] += 1
+    return state.sites[best].hex
+
+
+@compiled
 def _anchor(state: State, tables: Tables, index: int) -> tuple[int, int]:
-    """The hex that a unit sets up by, and how near the rules keep it. Free units take the objectives in turn."""
+    """The hex that a unit sets up by, and how near the rules keep it."""
     unit = state.units[index]
     deployment = tables.deployments[unit.group]
     if deployment.site != NO_ANCHOR:
@@ -127,11 +143,8 @@ def _anchor(state: State, tables: Tables, index: int) -> tuple[int, int]:
             if fare.role == Role.INFANTRY and fare.group == unit.group and fare.stands and not fare.booked:
                 fare.booked = True
                 return fare.hex, 0
-    count = len(tables.objectives)
-    if count and unit.role != Role.FORT and not unit.leaving:
-        return state.sites[
-            below(state.setting_up[unit.side], count) if unit.role == Role.DUMMY else index % count
-        ].hex, FAR
+    if len(tables.objectives) and unit.role != Role.FORT and not unit.leaving:
+        return _objective_to_guard(state, tables, unit.side), FAR
     return NOWHERE, FAR
 
 
@@ -181,6 +194,8 @@ def _stage(tables: Tables, unit: Unit) -> int:
 @compiled
 def deploy_forces(state: State, tables: Tables) -> None:
     state.manned = 0
+    for side in range(SIDES):
+        store(state.guards_sent[side], 0, 0)
     for stage in range(STAGES):
         for order in range(SIDES):
             lineup = state.lineups[enemy_of(state.first) ^ order]

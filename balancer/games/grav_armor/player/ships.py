@@ -1,13 +1,13 @@
 """Dropships and fighters, and the division of a withdrawing force into a rearguard and those who leave."""
 
+from balancer.games.grav_armor.ground import load_row, passed_on_way
 from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
 from balancer.games.grav_armor.player.intent import aim_at, begin_intent, favour
-from balancer.games.grav_armor.player.prizes import PRIZE_SHIFT, mark_shots
+from balancer.games.grav_armor.player.prizes import PRIZE_SHIFT, clear_prizes, mark_shots
 from balancer.games.grav_armor.player.scoring import (
     BY_AIR,
     WORST,
-    best_of,
     explain_ends,
     weigh_ends,
 )
@@ -25,7 +25,7 @@ from balancer.games.grav_armor.rules.transport import (
 from balancer.games.grav_armor.state import Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled
-from balancer.kernel.lanes import LANES, bit_count, lesser, load, splat, store, where
+from balancer.kernel.lanes import LANES, bit_count, lesser, load, splat, store, top_of, where
 from balancer.kernel.limits import NOBODY, NOWHERE
 
 MAX_PRIZE = 4000
@@ -37,12 +37,14 @@ LAST_DROP = 2
 def plan_withdrawal(state: State, tables: Tables) -> None:
     """Choose where to gather, and let the rearguard go when its time comes."""
     lineup = state.lineups[state.side]
-    starfield = starfield_of(state, tables, state.side, NOWHERE)
+    starfield = starfield_of(state, state.side, NOWHERE)
     lineup.refuge = tables.outlooks[state.side].rear if starfield == NOWHERE else starfield
     holds_on = state.turns_left > state.players[state.side].weights.release
     for position in range(lineup.count):
-        unit = state.units[lineup.living[position]]
+        index = lineup.living[position]
+        unit = state.units[index]
         unit.rearguard, unit.booked = unit.rearguard & holds_on, False
+        state.roll.fleeing[index] = unit.leaving & (not unit.rearguard)
 
 
 @compiled
@@ -60,10 +62,12 @@ def _mark_passengers(state: State, tables: Tables, ship: Unit) -> None:
     for position in range(lineup.count):
         unit = state.units[lineup.living[position]]
         if _is_waiting(unit):
-            passed, move = tables.ground.through[unit.role, unit.hex], tables.kinds[unit.kind].move
+            move = tables.kinds[unit.kind].move
             first, end = window(tables, unit.hex, move)
             for start in range(first, end, LANES):
-                in_reach = load(passed, start) + load(state.entry[unit.role], start) <= move
+                in_reach = (
+                    load_row(tables.ground, unit.role, unit.hex, start) + load(state.entry[unit.role], start) <= move
+                )
                 filled = load(prize, start) + where(in_reach, min(each * places_taken(unit), most), 0)
                 store(prize, start, lesser(filled, most))
 
@@ -75,27 +79,26 @@ def _keep_places(state: State, tables: Tables, ship: Unit) -> None:
     for position in range(lineup.count):
         unit = state.units[lineup.living[position]]
         if places > 0 and _is_waiting(unit):
-            cost = tables.ground.through[unit.role, unit.hex, ship.hex] + state.entry[unit.role, ship.hex]
+            cost = passed_on_way(tables.ground, unit.role, unit.hex, ship.hex) + state.entry[unit.role, ship.hex]
             if cost <= tables.kinds[unit.kind].move:
                 unit.booked, places = True, places - places_taken(unit)
 
 
 @compiled
-def _begin_flight(state: State, tables: Tables, unit: Unit, origin: int) -> None:
-    begin_intent(state, tables, unit, origin)
-    state.intent.closeness = state.intent.flight = 0
-    for start in range(0, tables.grid.width, LANES):
-        store(state.survey.prize, start, 0)
+def _begin_flight(state: State, tables: Tables, index: int, origin: int) -> None:
+    begin_intent(state, index, origin)
+    state.units[index].intent.closeness = state.units[index].intent.flight = 0
+    clear_prizes(state, tables)
 
 
 @compiled
 def _choose_hex(state: State, tables: Tables, index: int) -> tuple[int, int]:
     """The best score for a ship or fighter, and its hex."""
-    best, starts = weigh_ends(state, tables, state.units[index], True, True, 1, splat(WORST), splat(0))
+    best, options = weigh_ends(state, tables, state.units[index], True, True, 1, splat(WORST), splat(0))
     state.decisions += bit_count(best > WORST) > 1
     if state.explaining:
         explain_ends(state, tables, index, True, 1)
-    score, option = best_of(state, best, starts)
+    option, score = top_of(best, options)
     return score, option - BY_AIR
 
 
@@ -119,8 +122,8 @@ def _land_troops(state: State, tables: Tables, index: int) -> None:
     ship, player = state.units[index], state.players[state.side]
     if tosses(state, ship.side) if player.random else state.turn < player.weights.drop and state.turns_left > LAST_DROP:
         return
-    _begin_flight(state, tables, ship, tables.orbit_origin)
-    aim_at(state, tables, ship, choose_goal(state, tables, ship, 0, 0), 0)
+    _begin_flight(state, tables, index, tables.orbit_origin)
+    aim_at(state, tables, index, choose_goal(state, tables, index, 0), 0)
     score, hex = _choose_hex(state, tables, index)
     if score != WORST:
         _come_down(state, tables, index, hex)
@@ -130,11 +133,15 @@ def _land_troops(state: State, tables: Tables, index: int) -> None:
 def _land_to_load(state: State, tables: Tables, index: int) -> None:
     """Go down away from the enemy where the ship can be filled, and for choice on the starfield."""
     ship, weights, refuge = state.units[index], state.players[state.side].weights, state.lineups[state.side].refuge
-    _begin_flight(state, tables, ship, tables.outlooks[state.side].exit_origin)
-    state.intent.closeness = -weights.evade
+    _begin_flight(state, tables, index, tables.outlooks[state.side].exit_origin)
+    ship.intent.closeness = -weights.evade
     _mark_passengers(state, tables, ship)
-    if state.survey.prize[refuge] and starfield_of(state, tables, ship.side, refuge) == refuge:
-        favour(state, refuge, min(weights.boarding * tables.kinds[ship.kind].added_capacity, MAX_PRIZE))
+    if state.survey.prize[refuge] and starfield_of(state, ship.side, refuge) == refuge:
+        ship.intent.favoured, ship.intent.bonus = (
+            refuge,
+            min(weights.boarding * tables.kinds[ship.kind].added_capacity, MAX_PRIZE),
+        )
+        favour(state, ship.intent)
     score, hex = _choose_hex(state, tables, index)
     refresh_company(state, tables, refuge)
     if score != WORST:
@@ -176,8 +183,8 @@ def move_ship(state: State, tables: Tables, index: int) -> None:
 def move_fighter(state: State, tables: Tables, index: int) -> None:
     """Go where the shot is worth the risk, or else to orbit."""
     fighter = state.units[index]
-    _begin_flight(state, tables, fighter, tables.orbit_origin)
-    state.intent.cover = 0
+    _begin_flight(state, tables, index, tables.orbit_origin)
+    fighter.intent.cover = 0
     mark_shots(state, tables, fighter, 1)
     score, hex = _choose_hex(state, tables, index)
     pick_up(state, index)

@@ -1,18 +1,28 @@
 """The move of a ground unit: its goal, its passengers, and the journey under fire."""
 
-from balancer.games.grav_armor.player.firing import draw_fire
+from balancer.games.grav_armor.ground import passed_on_way
+from balancer.games.grav_armor.player.firing import draw_fire, set_bounties
 from balancer.games.grav_armor.player.goals import choose_goal
-from balancer.games.grav_armor.player.intent import aim_at, begin_intent, journey
+from balancer.games.grav_armor.player.intent import aim_at, begin_intent, take_stances
 from balancer.games.grav_armor.player.routes import choose_route
-from balancer.games.grav_armor.player.survey import HORIZON, fetch_around, refresh_company
-from balancer.games.grav_armor.rules.presence import HIDING_COVER, has_room, is_gone, pick_up, put_down, spot
+from balancer.games.grav_armor.player.survey import HORIZON, refresh_company
+from balancer.games.grav_armor.rules.presence import (
+    HIDING_COVER,
+    distance_between,
+    has_room,
+    is_gone,
+    pick_up,
+    put_down,
+    spot,
+)
 from balancer.games.grav_armor.rules.transport import board, has_place_for, step, take_off, unload
 from balancer.games.grav_armor.state import Role, State, Tactic, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
-from balancer.kernel.forces import may_use, random_hex
+from balancer.kernel.forces import is_due, may_use, random_hex
 from balancer.kernel.hexes import FAR
+from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.state import Fate
 
@@ -37,11 +47,11 @@ def _nearest_lift(state: State, tables: Tables, unit: Unit, wants_ship: bool) ->
     for position in range(lineup.count - 1, -1, -1):  # they move last
         index = lineup.living[position]
         carrier = state.units[index]
-        if carrier.role <= Role.GRAV and not carrier.capacity:
+        if carrier.role != Role.DROPSHIP if wants_ship else carrier.role <= Role.GRAV and not carrier.capacity:
             break
-        is_right = carrier.role == Role.DROPSHIP if wants_ship else carrier.role <= Role.GRAV and carrier.ride == NOBODY
+        is_right = wants_ship or (carrier.role <= Role.GRAV and carrier.ride == NOBODY)
         if is_right and carrier.stands and not (carrier.moved or carrier.hidden) and has_place_for(carrier, unit):
-            distance = tables.grid.distance[unit.hex, carrier.hex]
+            distance = distance_between(tables, unit.hex, carrier.hex)
             if distance < least:
                 best, least = index, distance
     return best
@@ -52,12 +62,12 @@ def _hails_carrier(state: State, tables: Tables, index: int) -> bool:
     """Call a carrier to infantry that has far to go and no enemy near. Says whether one is already in its hex."""
     unit, player = state.units[index], state.players[state.units[index].side]
     walk = WALK * tables.kinds[unit.kind].move + player.weights.dismount
-    is_far = unit.goal != NOWHERE and tables.grid.distance[unit.hex, unit.goal] > walk
+    is_far = unit.goal != NOWHERE and distance_between(tables, unit.hex, unit.goal) > walk
     is_safe = HORIZON - state.survey.nearness[unit.hex] > player.weights.dismount or unit.leaving
     if not (tosses(state, unit.side) if player.random else is_far and is_safe):
         return False
     carrier = _nearest_lift(state, tables, unit, False) if may_use(state, unit.side, Tactic.CARRIERS) else NOBODY
-    if carrier == NOBODY or tables.grid.distance[unit.hex, state.units[carrier].hex] > walk:
+    if carrier == NOBODY or distance_between(tables, unit.hex, state.units[carrier].hex) > walk:
         return False
     state.units[carrier].ride = index
     return state.units[carrier].hex == unit.hex
@@ -69,11 +79,13 @@ def _collect(state: State, tables: Tables, index: int) -> int:
     carrier = state.units[index]
     fare_index, carrier.ride = carrier.ride, NOBODY
     fare = state.units[fare_index]
-    if not fare.stands or fare.disrupted:
+    if not fare.stands or state.roll.disrupted[fare_index]:
         return NOWHERE
     if fare.moved or fare.hex != carrier.hex:
         return fare.hex
     board(state, tables, fare_index, index)
+    set_bounties(state, index & -LANES)
+    take_stances(state, tables, index & -LANES)
     return NOWHERE
 
 
@@ -81,9 +93,10 @@ def _collect(state: State, tables: Tables, index: int) -> int:
 def _slack(state: State, tables: Tables, unit: Unit, goal: int) -> int:
     """A guard stands off from its objective, and a hunter stops at its weapon's range from a quarry in the open."""
     site = state.city[goal]
-    if site:
-        return max(0, state.players[unit.side].weights.stand_off - 1) * (state.sites[site - 1].holder == unit.side)
-    return max(0, tables.kinds[unit.kind].reach - 1) * (state.cover[goal] < HIDING_COVER)
+    is_kept = state.sites[max(site - 1, 0)].holder == unit.side
+    stand_off = max(0, state.players[unit.side].weights.stand_off - 1) * is_kept
+    weapon_range = max(0, tables.kinds[unit.kind].reach - 1) * (state.cover[goal] < HIDING_COVER)
+    return stand_off * (site != 0) + weapon_range * (site == 0)
 
 
 @inlined
@@ -97,7 +110,7 @@ def _travel(state: State, tables: Tables, index: int) -> None:
     for position in range(state.steps - 1, -1, -1):
         step(state, tables, index, state.route[position])
         draw_fire(state, tables, index)
-        if is_gone(unit) | unit.disrupted:
+        if is_gone(unit) | (state.roll.disrupted[index] != 0):
             break
 
 
@@ -109,7 +122,9 @@ def unload_all(state: State, tables: Tables, index: int) -> None:
         and not is_gone(carrier)
         and has_room(state, tables, carrier.side, carrier.hex)
     ):
-        draw_fire(state, tables, unload(state, tables, index))
+        passenger = unload(state, tables, index)
+        set_bounties(state, index & -LANES)
+        draw_fire(state, tables, passenger)
 
 
 @compiled
@@ -120,7 +135,7 @@ def _has_arrived(state: State, tables: Tables, unit: Unit) -> bool:
         return tosses(state, unit.side)
     if unit.leaving and not unit.rearguard:
         return False
-    to_go = 0 if unit.goal == NOWHERE else tables.grid.distance[unit.hex, unit.goal]
+    to_go = 0 if unit.goal == NOWHERE else distance_between(tables, unit.hex, unit.goal)
     return (
         min(to_go, HORIZON - state.survey.nearness[unit.hex]) <= player.weights.dismount
         or state.survey.exposure[unit.hex] > 0
@@ -130,15 +145,15 @@ def _has_arrived(state: State, tables: Tables, unit: Unit) -> bool:
 @inlined
 def _may_fly(state: State, tables: Tables, unit: Unit) -> bool:
     """Flight is weighed when the goal is beyond an ordinary move, or the ground is slow."""
-    kind, intent = tables.kinds[unit.kind], state.intent
+    kind, intent = tables.kinds[unit.kind], unit.intent
     if (unit.role != Role.GRAV) | (tables.free_flight == 0) | (not may_use(state, unit.side, Tactic.FREE_FLIGHT)):
         return False
     if state.players[unit.side].random:
         return tosses(state, unit.side)
-    if not intent.pull:
+    if unit.goal == NOWHERE:
         return False
-    by_ground = journey(tables, Role.GRAV, intent.origin, intent.goal) + state.entry[Role.GRAV, intent.goal]
-    return by_ground - intent.slack > kind.move
+    by_ground = passed_on_way(tables.ground, Role.GRAV, intent.origin, unit.goal) + state.entry[Role.GRAV, unit.goal]
+    return (intent.pull > 0) & (by_ground - intent.slack > kind.move)
 
 
 @inlined
@@ -157,54 +172,81 @@ def _viewpoint(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
-def _choose_errand(state: State, tables: Tables, index: int, origin: int) -> tuple[int, int, int]:
-    """Aim a unit. Returns the ship that it means to board or NOBODY, and a hex that it favours with its bonus."""
+def plan_errand(state: State, tables: Tables, index: int) -> None:
+    """Aim a unit at the refuge or at the goal of its choice. For a rearguard, objectives come first."""
     unit, weights = state.units[index], state.players[state.side].weights
-    fare_hex = NOWHERE if unit.ride == NOBODY else _collect(state, tables, index)
-    begin_intent(state, tables, unit, origin)
-    ship, favoured, bonus = NOBODY, origin if unit.hidden else NOWHERE, weights.ambush * HIDING_SCALE
-    if fare_hex != NOWHERE:
-        goal, slack = fare_hex, 0
-        favoured, bonus = fare_hex if has_room(state, tables, unit.side, fare_hex) else NOWHERE, weights.boarding
-    elif unit.leaving and not (unit.rearguard and state.foes.goal_count > state.foes.count):  # objectives come first
+    begin_intent(state, index, _origin(tables, unit))
+    unit.intent.favoured, unit.intent.bonus = unit.hex if unit.hidden else NOWHERE, weights.ambush * HIDING_SCALE
+    if unit.leaving and not (unit.rearguard and state.foes.goal_count > state.foes.count):
         goal = state.lineups[unit.side].refuge
         slack = weights.stand_off + tables.kinds[unit.kind].move if unit.rearguard else 1
-        ship = _nearest_lift(state, tables, unit, True) if unit.stands and not unit.rearguard else NOBODY
-        if ship != NOBODY:
-            goal, slack, favoured, bonus = (
-                state.units[ship].hex,
-                0,
-                state.units[ship].hex,
-                weights.boarding * BOARDING_SCALE,
-            )
     else:
-        goal = choose_goal(state, tables, unit, _viewpoint(state, tables, unit), tables.kinds[unit.kind].pace)
+        goal = choose_goal(state, tables, index, _viewpoint(state, tables, unit))
         slack = _slack(state, tables, unit, goal)
-    aim_at(state, tables, unit, goal, slack)
-    return ship, favoured, bonus
+    aim_at(state, tables, index, goal, slack)
+    unit.intent.may_fly = _may_fly(state, tables, unit)
 
 
 @compiled
-def move_troop(state: State, tables: Tables, index: int) -> None:
-    """For an undisrupted ground unit that stands on the map or is due to enter it."""
+def _head_for(state: State, tables: Tables, index: int, hex: int, bonus: int) -> None:
     unit = state.units[index]
-    origin = _origin(tables, unit)
-    fetch_around(tables, tables.ground.through[unit.role, origin], origin)
-    fetch_around(tables, tables.ground.through[tables.kinds[unit.kind].way, origin], origin)
-    ship, favoured, bonus = _choose_errand(state, tables, index, origin)
-    if (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden) and _hails_carrier(state, tables, index):
+    unit.intent.favoured, unit.intent.bonus = hex, bonus
+    aim_at(state, tables, index, hex, 0)
+    unit.intent.may_fly = _may_fly(state, tables, unit)
+
+
+@compiled
+def _answer_hail(state: State, tables: Tables, index: int) -> None:
+    """The errand of a carrier that was called waits until it is known where its fare has got to."""
+    carrier, fare_hex = state.units[index], _collect(state, tables, index)
+    if fare_hex == NOWHERE:
+        plan_errand(state, tables, index)
         return
+    begin_intent(state, index, carrier.hex)
+    _head_for(state, tables, index, fare_hex, state.players[state.side].weights.boarding)
+    if not has_room(state, tables, carrier.side, fare_hex):
+        carrier.intent.favoured = NOWHERE
+
+
+@inlined
+def plan_troop(state: State, tables: Tables, index: int) -> bool:
+    """Says whether a ground unit is to move. All plan before any moves, which lets the processor overlap the work."""
+    unit = state.units[index]
+    is_there = unit.stands or (is_due(state, tables, unit) and unit.carrier == NOBODY)
+    if not is_there & (tables.kinds[unit.kind].move > 0) & (state.roll.disrupted[index] == 0):
+        return False
+    if unit.ride == NOBODY:
+        plan_errand(state, tables, index)
+    may_hail = (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden)
+    return not (may_hail and _hails_carrier(state, tables, index))
+
+
+@inlined
+def move_troop(state: State, tables: Tables, index: int) -> None:
+    """For a unit that planned to, unless a salvo at another has since stopped it."""
+    unit, ship = state.units[index], NOBODY
+    if is_gone(unit) | (state.roll.disrupted[index] != 0):
+        return
+    if unit.ride != NOBODY:
+        _answer_hail(state, tables, index)
+    if state.roll.fleeing[index] and unit.stands and (unit.intent.favoured == NOWHERE or unit.hidden):
+        ship = _nearest_lift(state, tables, unit, True)
+        if ship != NOBODY:
+            _head_for(
+                state, tables, index, state.units[ship].hex, state.players[state.side].weights.boarding * BOARDING_SCALE
+            )
     pick_up(state, index)
     refresh_company(state, tables, unit.hex)
-    choose_route(state, tables, index, _may_fly(state, tables, unit), favoured, bonus)
+    choose_route(state, tables, index)
     unit.moved = True
     if state.steps:
         _travel(state, tables, index)
     if unit.fate == Fate.IN_PLAY:
         put_down(state, tables, index)
         if ship != NOBODY and state.units[ship].stands and state.units[ship].hex == unit.hex:
-            if not (unit.flew or unit.disrupted):
+            if not (unit.flew or state.roll.disrupted[index]):
                 board(state, tables, index, ship)
+                set_bounties(state, ship & -LANES)
         elif unit.load and not unit.flew and _has_arrived(state, tables, unit):
             unload_all(state, tables, index)
     refresh_company(state, tables, unit.hex)

@@ -3,7 +3,7 @@
 from balancer.games.grav_armor.ground import sum_between
 from balancer.games.grav_armor.parts import MAX_COVER, MAX_HIT_VALUE
 from balancer.games.grav_armor.roster import Weapon
-from balancer.games.grav_armor.rules.presence import distances, pick_up, slot_of, spot
+from balancer.games.grav_armor.rules.presence import distance_between, distances, harm_of, pick_up, spot, vectors_of
 from balancer.games.grav_armor.rules.transport import end_passengers
 from balancer.games.grav_armor.state import NO_SHOT, Effect, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
@@ -11,8 +11,7 @@ from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import two_dice
 from balancer.kernel.forces import destroy
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, lowest_bit
-from balancer.kernel.limits import MAX_SIDE_UNITS
+from balancer.kernel.lanes import lowest_bit
 from balancer.kernel.log import note
 from balancer.kernel.state import Happened
 
@@ -20,7 +19,7 @@ from balancer.kernel.state import Happened
 @inlined
 def range_to(tables: Tables, firer: Unit, target: Unit) -> int:
     """A fighter in its target's hex is at range 1; ortillery never is."""
-    return FAR if firer.role == Role.ORTILLERY else max(1, tables.grid.distance[firer.hex, target.hex])
+    return FAR if firer.role == Role.ORTILLERY else max(1, distance_between(tables, firer.hex, target.hex))
 
 
 @inlined
@@ -44,10 +43,10 @@ def is_sheltered(state: State, tables: Tables, target: Unit) -> bool:
     """G30: a sheltered unit's city can be attacked only from next to it, unless a regular is there too."""
     if not state.city[target.hex] or target.airborne:
         return False
-    for start in range(0, state.mustered[target.side], LANES):
-        mates = distances(tables, state.lineups[target.side], start, target.hex) == 0
+    for start in vectors_of(state, target.side):
+        mates = distances(tables, state.roll, start, target.hex) == 0
         while mates:
-            mate = state.units[target.side * MAX_SIDE_UNITS + start + lowest_bit(mates)]
+            mate = state.units[start + lowest_bit(mates)]
             mates &= mates - 1
             if not (mate.sheltered or mate.hidden or mate.airborne):
                 return False
@@ -77,27 +76,30 @@ def firing_line(value: int) -> int:
 @compiled
 def _suffer(state: State, tables: Tables, index: int, effect: int) -> None:
     unit = state.units[index]
-    twice_disrupted = effect == Effect.DISRUPTED and unit.disrupted and tables.second_disruption_destroys
+    twice_disrupted = (
+        (effect == Effect.DISRUPTED) & (state.roll.disrupted[index] != 0) & tables.second_disruption_destroys
+    )
     if effect == Effect.DESTROYED or twice_disrupted:
         pick_up(state, index)
         destroy(state, tables, index)
         end_passengers(state, tables, index, False)
     elif effect == Effect.DISRUPTED:
-        unit.disrupted = state.lineups[unit.side].needs_roll_call = True
+        state.roll.disrupted[index], state.lineups[unit.side].needs_roll_call = 1, True
+        state.roll.harm[index] = harm_of(state, tables, index, state.cover[unit.hex])
     elif effect > Effect.DISRUPTED:
-        unit.ew = max(0, unit.ew - (1 if effect == Effect.LOSES_1_EW else 2))
+        unit.ew = state.roll.ew[index] = max(0, unit.ew - (1 if effect == Effect.LOSES_1_EW else 2))
 
 
-@compiled
+@inlined
 def fire(state: State, tables: Tables, index: int, number: int, targets: int) -> None:
     """Fire a unit's first or second weapon at the first few of `state.salvo`, each of whom it `may_fire` at (G9)."""
     firer = state.units[index]
     weapon = tables.kinds[firer.kind].weapons[number]
     if firer.hidden:
         spot(state, tables, index)
-    firer.shots &= ~(1 << number)
-    if not firer.shots:
-        state.lineups[firer.side].reach[slot_of(index)] = NO_SHOT
+    state.roll.shots[index] &= ~(1 << number)
+    if not state.roll.shots[index]:
+        state.roll.reach[index] = NO_SHOT
     state.decisions += 1
     for position in range(targets):
         target = state.units[state.salvo[position]]

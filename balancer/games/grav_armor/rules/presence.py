@@ -1,11 +1,14 @@
 """Who stands where: stacking (G12), enemy hexes (G13), cities on the map, and hidden counters (G28)."""
 
-from balancer.games.grav_armor.state import ABSENT, NO_SHOT, WAYS, Foes, Lineup, Own, Role, State, Unit
+from typing import Any
+
+from balancer.games.grav_armor.ground import RANGES, load_row, passed_on_way
+from balancer.games.grav_armor.state import ABSENT, MAX_WEAPONS, NO_SHOT, WAYS, Foes, Guns, Own, Role, Roll, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, leave, units_of
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, lesser, load, lowest_bit, store
+from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, lesser, load, lowest_bit, store, where
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, SIDES
 from balancer.kernel.log import note
 from balancer.kernel.state import Fate
@@ -21,23 +24,52 @@ def slot_of(index: int) -> int:
 
 
 @inlined
-def distances_from(lineup: Lineup | Foes, start: int, q: int, r: int) -> Lanes:
-    across, down = load(lineup.q, start) - q, load(lineup.r, start) - r
+def vectors_of(state: State, side: int) -> Any:
+    """The indices at which the vectors of a side's units start."""
+    first = side * MAX_SIDE_UNITS
+    return range(first, first + state.mustered[side], LANES)
+
+
+@inlined
+def distances_from(places: Roll | Foes | Guns, start: int, q: int, r: int) -> Lanes:
+    across, down = load(places.q, start) - q, load(places.r, start) - r
     slant = across + down
     return greater(greater(greater(across, 0 - across), greater(down, 0 - down)), greater(slant, 0 - slant))
 
 
 @inlined
-def distances(tables: Tables, lineup: Lineup | Foes, start: int, hex: int) -> Lanes:
+def distances(tables: Tables, places: Roll | Foes | Guns, start: int, hex: int) -> Lanes:
     """From a hex to 32 units."""
-    return distances_from(lineup, start, tables.grid.q[hex], tables.grid.r[hex])
+    return distances_from(places, start, tables.grid.q[hex], tables.grid.r[hex])
+
+
+@inlined
+def distance_between(tables: Tables, hex: int, other: int) -> int:
+    return passed_on_way(tables.ground, RANGES, hex, other)
+
+
+@inlined
+def standing(state: State, start: int) -> int:
+    """Which of 32 units stand on the map."""
+    return load(state.roll.q, start) != ABSENT
+
+
+@inlined
+def guards(state: State, start: int) -> Lanes:
+    """What each of 32 standing units takes off a hit value."""
+    roll = state.roll
+    return (
+        load(roll.ew, start)
+        + load(roll.defence, start)
+        + where(load(roll.aloft, start) == 0, load(roll.cover, start), 0)
+    )
 
 
 @compiled
 def count_near(state: State, tables: Tables, side: int, hex: int, radius: int) -> int:
     count = 0
-    for start in range(0, state.mustered[side], LANES):
-        count += bit_count(distances(tables, state.lineups[side], start, hex) <= radius)
+    for start in vectors_of(state, side):
+        count += bit_count(distances(tables, state.roll, start, hex) <= radius)
     return count
 
 
@@ -69,52 +101,76 @@ def build_city(state: State, tables: Tables, site: int, hex: int) -> None:
         for way in range(WAYS):
             state.entry[way, hex] = ground.city_entry[way]
         for start in range(0, tables.grid.width, LANES):
-            gap = greater(load(tables.grid.distance[hex], start), 1)
+            gap = greater(load_row(ground, RANGES, hex, start), 1)
             store(state.city_gap, start, lesser(load(state.city_gap, start), gap))
+
+
+@inlined
+def _enrol(state: State, tables: Tables, index: int) -> None:
+    roll, unit = state.roll, state.units[index]
+    kind, deployment = tables.kinds[unit.kind], tables.deployments[unit.group]
+    stake = deployment.stake[unit.kind]
+    roll.role[index], roll.ew[index], roll.defence[index] = kind.role, kind.ew, kind.defence
+    roll.value[index], roll.stake[index], roll.elusive[index] = kind.value, stake, deployment.hidden & (stake > 0)
+    roll.frailty[index], roll.pace[index], roll.stride[index] = kind.frailty, kind.pace, kind.stride
+    roll.starfield[index], roll.sheltered[index] = kind.starfield, deployment.sheltered
+    for number in range(MAX_WEAPONS):
+        weapon = kind.weapons[number]
+        roll.range[number, index], roll.close[number, index] = weapon.range, weapon.close
+        roll.attack[number, index] = weapon.attack[Role.FORT]
 
 
 @compiled
 def equip(state: State, tables: Tables, side: int) -> None:
     """Give a side's newly mustered units their starting values."""
-    lineup = state.lineups[side]
+    lineup, roll = state.lineups[side], state.roll
     lineup.hidden, lineup.needs_roll_call, lineup.at_stake = 0, True, True
-    for start in range(0, state.mustered[side], LANES):
-        store(lineup.q, start, ABSENT)
-        store(lineup.r, start, 0)
-        store(lineup.hiding, start, 0)
-        store(lineup.reach, start, NO_SHOT)
+    for start in vectors_of(state, side):
+        store(roll.q, start, ABSENT)
+        store(roll.reach, start, NO_SHOT)
+        for column in (roll.r, roll.hiding, roll.disrupted, roll.shots, roll.laden, roll.fleeing, roll.role):
+            store(column, start, 0)
     for index in units_of(state, side):
         unit = state.units[index]
         kind, deployment = tables.kinds[unit.kind], tables.deployments[unit.group]
         unit.carrier = unit.first_passenger = unit.next_passenger = unit.ride = NOBODY
-        unit.role, unit.ew, unit.capacity, unit.load, unit.shots = kind.role, kind.ew, kind.capacity, 0, 0
-        unit.value, unit.stake, unit.goal = kind.value, deployment.stake[unit.kind], NOWHERE
-        unit.stands = unit.flew = unit.moved = unit.disrupted = unit.hidden = False
-        unit.elusive = deployment.hidden & (unit.stake > 0)
+        unit.role, unit.ew, unit.capacity, unit.load, unit.goal = kind.role, kind.ew, kind.capacity, 0, NOWHERE
+        unit.stands = unit.flew = unit.moved = unit.hidden = False
         unit.posted = unit.rearguard = unit.booked = False
         unit.airborne = (kind.role == Role.FIGHTER) | (kind.role == Role.ORTILLERY)
         unit.sheltered, unit.leaving = deployment.sheltered, deployment.withdraws[unit.kind] != 0
+        _enrol(state, tables, index)
+
+
+@inlined
+def harm_of(state: State, tables: Tables, index: int, cover: int) -> int:
+    """The share of a unit's worth that a hit takes."""
+    kind = tables.kinds[state.units[index].kind]
+    return kind.further_harm[cover] if state.roll.disrupted[index] else kind.harm[cover]
 
 
 @inlined
 def put_down(state: State, tables: Tables, index: int) -> None:
-    unit = state.units[index]
-    lineup = state.lineups[unit.side]
+    unit, roll = state.units[index], state.roll
+    lineup, hex, role = state.lineups[unit.side], unit.hex, unit.role
+    cover = state.cover[hex]
     unit.stands = True
-    lineup.stack[unit.hex] += unit.role <= Role.GRAV
-    lineup.blocks[unit.hex] += unit.role != Role.FIGHTER
-    lineup.q[slot_of(index)], lineup.r[slot_of(index)] = tables.grid.q[unit.hex], tables.grid.r[unit.hex]
+    lineup.stack[hex] += role <= Role.GRAV
+    lineup.blocks[hex] += role != Role.FIGHTER
+    roll.q[index], roll.r[index], roll.hex[index] = tables.grid.q[hex], tables.grid.r[hex], hex
+    roll.cover[index], roll.veil[index], roll.city[index] = cover, state.veil[hex], state.city[hex]
+    roll.harm[index], roll.aloft[index] = harm_of(state, tables, index, cover), unit.airborne
 
 
 @inlined
 def pick_up(state: State, index: int) -> None:
     unit = state.units[index]
     if unit.stands:
-        lineup = state.lineups[unit.side]
+        lineup, hex, role = state.lineups[unit.side], unit.hex, unit.role
         unit.stands = False
-        lineup.stack[unit.hex] -= unit.role <= Role.GRAV
-        lineup.blocks[unit.hex] -= unit.role != Role.FIGHTER
-        lineup.q[slot_of(index)], lineup.reach[slot_of(index)] = ABSENT, NO_SHOT
+        lineup.stack[hex] -= role <= Role.GRAV
+        lineup.blocks[hex] -= role != Role.FIGHTER
+        state.roll.q[index], state.roll.reach[index] = ABSENT, NO_SHOT
 
 
 @inlined
@@ -130,7 +186,7 @@ def is_gone(unit: Unit) -> bool:
 @compiled
 def hide(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
-    unit.hidden, state.lineups[unit.side].hiding[slot_of(index)] = True, 1
+    unit.hidden, state.roll.hiding[index] = True, 1
     state.lineups[unit.side].hidden += 1
     if state.logging:
         note(state, tables, Own.HIDE, index)
@@ -145,7 +201,7 @@ def remove_dummy(state: State, tables: Tables, index: int) -> None:
 @compiled
 def spot(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
-    unit.hidden, state.lineups[unit.side].hiding[slot_of(index)] = False, 0
+    unit.hidden, state.roll.hiding[index] = False, 0
     state.lineups[unit.side].hidden -= 1
     if state.logging:
         note(state, tables, Own.SPOT, index)
@@ -155,23 +211,19 @@ def spot(state: State, tables: Tables, index: int) -> None:
 
 @inlined
 def _is_watched(state: State, tables: Tables, unit: Unit) -> bool:
-    enemy = enemy_of(unit.side)
-    for start in range(0, state.mustered[enemy], LANES):
-        neighbours = distances(tables, state.lineups[enemy], start, unit.hex) <= 1
-        while neighbours:
-            if not state.units[enemy * MAX_SIDE_UNITS + start + lowest_bit(neighbours)].disrupted:
-                return True
-            neighbours &= neighbours - 1
+    for start in vectors_of(state, enemy_of(unit.side)):
+        if (distances(tables, state.roll, start, unit.hex) <= 1) & (load(state.roll.disrupted, start) == 0):
+            return True
     return False
 
 
 @compiled
 def spot_adjacent(state: State, tables: Tables) -> None:
     """At the end of their own moving phase, hidden counters are spotted by any undisrupted enemy beside them."""
-    for start in range(0, state.mustered[state.side], LANES):
-        counters = load(state.lineups[state.side].hiding, start) != 0
+    for start in vectors_of(state, state.side):
+        counters = load(state.roll.hiding, start) != 0
         while counters:
-            index = state.side * MAX_SIDE_UNITS + start + lowest_bit(counters)
+            index = start + lowest_bit(counters)
             counters &= counters - 1
             if _is_watched(state, tables, state.units[index]):
                 spot(state, tables, index)

@@ -1,10 +1,11 @@
 """Steps, free flight (G19), carriers (G17, G18), dropships (G20, G29) and fighters (G21)."""
 
-from balancer.games.grav_armor.rules.presence import pick_up, put_down
+from balancer.games.grav_armor.rules.presence import pick_up, put_down, standing, vectors_of
 from balancer.games.grav_armor.state import Own, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.forces import destroy, in_zone, leave, place, units_of
+from balancer.kernel.forces import destroy, in_zone, leave, place
+from balancer.kernel.lanes import load, lowest_bit
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note
 from balancer.kernel.state import Fate, Happened
@@ -21,13 +22,20 @@ def has_place_for(carrier: Unit, unit: Unit) -> bool:
     return carrier.load + places_taken(unit) <= carrier.capacity
 
 
+@inlined
+def _add_cargo(state: State, carrier_index: int, index: int, sign: int) -> None:
+    roll, carrier = state.roll, state.units[carrier_index]
+    carrier.load += sign * places_taken(state.units[index])
+    roll.laden[carrier_index] = carrier.load > 0
+    roll.value[carrier_index] += sign * roll.value[index]
+    roll.stake[carrier_index] += sign * roll.stake[index]
+
+
 @compiled
 def stow(state: State, index: int, carrier_index: int) -> None:
     unit, carrier = state.units[index], state.units[carrier_index]
     unit.carrier, unit.next_passenger, carrier.first_passenger = carrier_index, carrier.first_passenger, index
-    carrier.load += places_taken(unit)
-    carrier.value += unit.value
-    carrier.stake += unit.stake
+    _add_cargo(state, carrier_index, index, 1)
 
 
 @compiled
@@ -52,9 +60,7 @@ def unload(state: State, tables: Tables, carrier_index: int) -> int:
     index = carrier.first_passenger
     unit = state.units[index]
     carrier.first_passenger, unit.carrier = unit.next_passenger, NOBODY
-    carrier.load -= places_taken(unit)
-    carrier.value -= unit.value
-    carrier.stake -= unit.stake
+    _add_cargo(state, carrier_index, index, -1)
     unit.hex, unit.moved = carrier.hex, True
     put_down(state, tables, index)
     if state.logging:
@@ -112,10 +118,8 @@ def end_passengers(state: State, tables: Tables, index: int, withdrawn: bool) ->
         while rider != NOBODY:
             _end_aboard(state, tables, rider, carrier.hex, withdrawn)
             rider = state.units[rider].next_passenger
-        carrier.value -= passenger.value
-        carrier.stake -= passenger.stake
+        _add_cargo(state, index, carrier.first_passenger, -1)
         carrier.first_passenger = passenger.next_passenger
-    carrier.load = 0
 
 
 @compiled
@@ -153,13 +157,15 @@ def reach_orbit(state: State, tables: Tables, index: int) -> None:
 
 
 @compiled
-def starfield_of(state: State, tables: Tables, side: int, hex: int) -> int:
+def starfield_of(state: State, side: int, hex: int) -> int:
     """The hex of one of a side's standing starfields: this one if it can be, or else any, or else NOWHERE."""
     found = NOWHERE
-    for index in units_of(state, side):
-        unit = state.units[index]
-        if tables.kinds[unit.kind].starfield and unit.stands and (found == NOWHERE or unit.hex == hex):
-            found = unit.hex
+    for start in vectors_of(state, side):
+        fields = standing(state, start) & (load(state.roll.starfield, start) != 0)
+        if fields & (load(state.roll.hex, start) == hex):
+            return hex
+        if fields and found == NOWHERE:
+            found = state.roll.hex[start + lowest_bit(fields)]
     return found
 
 
@@ -167,5 +173,5 @@ def starfield_of(state: State, tables: Tables, side: int, hex: int) -> int:
 def measure_hold(state: State, tables: Tables, ship: Unit) -> None:
     """As its moving phase begins, a ship on a starfield gains its added capacity."""
     kind = tables.kinds[ship.kind]
-    on_starfield = ship.stands and starfield_of(state, tables, ship.side, ship.hex) == ship.hex
+    on_starfield = ship.stands and starfield_of(state, ship.side, ship.hex) == ship.hex
     ship.capacity = kind.capacity + kind.added_capacity * on_starfield
