@@ -105,11 +105,13 @@ def test_men_share_a_house_only_where_spillover_could_not_hurt(tmp_path, attack,
 
 def test_a_fast_man_does_not_outrun_the_heavy_weapon(tmp_path):
     squad = pinned(standard="A-60", heavy_weapon="A-60", ranger="B-60")
-    scenario = made(tmp_path, ["1 1"] * 60, squad, pinned(sentry="A-1"), {"units.sentry.ecm": 15}, units=SENTRIES)
+    scenario = made(
+        tmp_path, ["1 1"] * 60, squad, pinned(sentry="A-1 A-2 B-1 B-2"), {"units.sentry.ecm": 15}, units=SENTRIES
+    )
     events = deeds(scenario, closing=120, standoff=0, van=2, cohesion=0, whim=1, crowding=0)
     weapon, ranger = halts(events, "standard"), halts(events, "ranger")
-    assert weapon[6][1] <= 40  # and in six turns a ranger on his own would be at row 18
-    assert ranger[6][1] >= weapon[6][1] - 7
+    assert weapon[3][1] == 60 - 3 * 4
+    assert 44 <= ranger[3][1] <= 50  # On his own he would be at 60 - 3 * 7.
 
 
 def test_defenders_set_up_where_they_see_the_way_to_the_bunker(tmp_path):

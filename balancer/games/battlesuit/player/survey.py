@@ -137,7 +137,8 @@ def set_mood(state: State, tables: Tables) -> None:
     own, theirs = desk.firepower[side], desk.firepower[enemy_of(side)]
     desk.noise = below(state.choices[side], HEX_SLOTS - NOISE)
     desk.withdrawing = outlook.can_withdraw and 100 * own < weights.break_off * theirs
-    forced = max(quotient(WHOLE * WHOLE * (state.turn + tables.lore.long_march), outlook.deadline) - WHOLE * FORCED_FROM, 0)
+    elapsed = quotient(WHOLE * WHOLE * (state.turn + tables.lore.long_march), outlook.deadline)
+    forced = max(elapsed - WHOLE * FORCED_FROM, 0)
     forced = min(quotient(forced, FORCED_BY - FORCED_FROM), WHOLE) * (not outlook.waits | outlook.races)
     press = weights.press * min(state.turn, WHOLE) >> 2
     outgunning = min(max(quotient(WHOLE * own, max(theirs, 1)) - OUTGUNNING, 0), WHOLE) * (not outlook.waits)
