@@ -8,7 +8,7 @@ import pytest
 import balancer
 from balancer.games.common import Builder
 from balancer.games.ogre.ground import Ground
-from balancer.games.ogre.paths import Surroundings, needed_at_best
+from balancer.games.ogre.paths import Surroundings, needed_of
 from balancer.games.ogre.rules.board import speed_at
 from balancer.games.ogre.schema import CLASSES
 from balancer.simulate.engine import Match
@@ -37,7 +37,7 @@ def points_needed(folder, rows, movement, start, end, **links):
     scenario = scene(folder, rows, {}, {}, **links)
     ground, board = Ground(scenario.spec, scenario.board), scenario.board
     around = Surroundings(Builder(scenario).grid, 11)
-    table = needed_at_best(around, ground.beside, ground.steps[CLASSES.index(movement), 0])
+    table = needed_of(around, ground.beside, ground.steps[CLASSES.index(movement), 0])
     needed = table[board.find(start), around.cell(board.find(start), board.find(end))]
     return needed if needed <= 10 else None
 

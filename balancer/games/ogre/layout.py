@@ -5,6 +5,7 @@ import numpy as np
 from balancer.games.ogre.ground import Step
 from balancer.games.ogre.paths import Span
 from balancer.games.ogre.schema import MAX_SYSTEMS
+from balancer.kernel.hexes import DIRECTIONS
 from balancer.kernel.limits import SIDES
 from balancer.kernel.records import I8, I16, I32, Array, Bundle, Flag, Record, array
 from balancer.kernel.tables import Common
@@ -14,6 +15,7 @@ WHOLE_STAKE = 1 << STAKE_BITS
 EXPOSED = 24
 """The exposure of a unit in the open. Cover divides it."""
 NOISE_OFFSETS = 4096
+NOISE_MASK = (1 << 15) - 1
 
 
 class Weapon(Record):
@@ -135,12 +137,17 @@ class Camp(Record):
 
 
 class Ways(Record):
-    """The steps out of a hex, as a bit for each direction."""
+    """The steps out of a hex for one class of unit, in one line of the cache. Flags are a bit for each direction."""
 
+    beside: Array[I16] = array(DIRECTIONS)
+    costs: Array[I8] = array(2, DIRECTIONS)
+    """[INTACT or CUT, direction]"""
     onward: Array[I8] = array(2)
     """[INTACT or CUT] Those after which a unit may go on."""
     roads: Array[I8] = array(2)
-    """[INTACT or CUT] Those that count toward the road bonus."""
+    """Those that count toward the road bonus."""
+    first_only: Array[I8] = array(2)
+    stops: Array[I8] = array(2)
 
 
 class Switches(Bundle):
@@ -169,9 +176,6 @@ class Tables(Common):
     """[column, roll - 1]"""
     faces: np.ndarray
     """[result, column] How many of the six rolls give it."""
-    step_sorts: Array[Step]
-    steps: np.ndarray
-    """[class, cut, hex, direction] -> one of `step_sorts`"""
     ways: Array[Ways]
     """[class, hex]"""
     beside: np.ndarray
@@ -197,15 +201,15 @@ class Tables(Common):
     wave_counts: np.ndarray
     """[wave, row, kind]"""
     set_up_order: np.ndarray
-    stride: int
-    """The most hexes that any unit can cover in a move."""
     spots: np.ndarray
     nearer: np.ndarray
-    """See `paths.Surroundings`, whose radius is the stride."""
+    """See `paths.Surroundings`, whose radius is the most hexes that a unit can cover in a move."""
     needed: np.ndarray
-    """[class, AT_BEST or AT_WORST, from, cell] The points that it takes to get there on an empty map."""
+    """[class, from, cell] The points that a fresh move there takes, on an empty and undamaged map."""
     reach: Array[Span]
-    """[class, points, from, span] Where they take a unit AT_BEST."""
+    """[class, points, from, span] The same, as the hexes that so many points reach."""
+    direct: np.ndarray
+    """[class, from, byte] See `paths.direct_of`. It holds even when every road is cut."""
     distances: np.ndarray
     distance_starts: np.ndarray
     """See `paths.distance_strips`."""

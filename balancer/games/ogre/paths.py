@@ -9,8 +9,6 @@ from balancer.kernel.records import I16, I32, Record
 from balancer.kernel.tables import Grid
 from balancer.scenario.board import AXIAL_STEPS
 
-AT_BEST, AT_WORST = 0, 1
-"""A fresh move on an undamaged map; and the rest of a move that has begun, with every road cut."""
 STOP_DELAY, STREAM_DELAY = 2, 1
 HAZARD_DELAY = {Hazard.DISABLE: 2, Hazard.STICK: 8}
 """What a player adds to a step's cost when he judges how far off a goal is."""
@@ -24,6 +22,10 @@ class Span(Record):
     start: I16
     count: I16
     """How many spans the whole reach takes."""
+
+
+def _length(across: np.ndarray, down: np.ndarray) -> np.ndarray:
+    return (abs(across) + abs(down) + abs(across + down)) // 2
 
 
 class Surroundings:
@@ -41,11 +43,8 @@ class Surroundings:
 
     def nearer(self) -> np.ndarray:
         """[cell, distance] A bit for each direction in which a step ends less than that far from the middle."""
-        across, down = (
-            self.across[:, None] + np.array(AXIAL_STEPS)[:, 0],
-            self.down[:, None] + np.array(AXIAL_STEPS)[:, 1],
-        )
-        away = (abs(across) + abs(down) + abs(across + down)) // 2
+        across, down = np.array(AXIAL_STEPS).T
+        away = _length(self.across[:, None] + across, self.down[:, None] + down)
         return as_bits(away[:, None] < np.arange(self.radius + 1)[:, None])
 
     def hexes(self) -> np.ndarray:
@@ -72,7 +71,7 @@ def _spread(around: Surroundings, beside: np.ndarray, steps: np.ndarray, costs: 
     return ending.reshape(count, cells)
 
 
-def needed_at_best(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np.ndarray:
+def needed_of(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """[from, cell] The least movement allowance with which a fresh move can end there, on an empty, undamaged map."""
     needed = _spread(around, beside, steps, steps["cost"], around.radius - 1)
     hexes, directions = np.nonzero(steps["cost"] != CLOSED)
@@ -83,9 +82,10 @@ def needed_at_best(around: Surroundings, beside: np.ndarray, steps: np.ndarray) 
     return needed
 
 
-def needed_at_worst(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """[from, cell] The points that take a unit there without the road bonus, or what only a first step may do."""
-    return _spread(around, beside, steps, np.where(steps["first_only"], CLOSED, steps["cost"]), around.radius - 1)
+def direct_of(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """[from, byte] A bit for each cell that is a point a hex away, by steps that need not be the first of a move."""
+    costs = _spread(around, beside, steps, np.where(steps["first_only"], CLOSED, steps["cost"]), around.radius - 1)
+    return np.packbits(costs == _length(around.across, around.down), axis=1, bitorder="little").view(np.int8)
 
 
 def spans_of(around: Surroundings, in_reach: np.ndarray) -> np.ndarray:

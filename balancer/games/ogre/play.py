@@ -6,7 +6,8 @@ from balancer.games.ogre.player.driving import drive_train
 from balancer.games.ogre.player.firing import fire_guns, salvo_of
 from balancer.games.ogre.player.marks import mark_distances
 from balancer.games.ogre.player.moving import move_unit
-from balancer.games.ogre.player.stance import survey_threats, take_stock
+from balancer.games.ogre.player.outlook import take_aim
+from balancer.games.ogre.player.stance import revise_threats, take_stock
 from balancer.games.ogre.rules.combat import may_fire, ready_guns
 from balancer.games.ogre.rules.movement import points_left
 from balancer.games.ogre.rules.turn import (
@@ -45,6 +46,7 @@ def _begin(state: State, tables: Tables, stage: int) -> None:
 def _move_units(state: State, tables: Tables) -> None:
     """Units that found their way onto the map blocked try again once the others have moved."""
     side, position = state.side, 0
+    take_aim(state, tables)
     while position < state.roster_size[side]:
         index = state.roster[side, position]
         unit = state.units[index]
@@ -59,28 +61,31 @@ def _move_units(state: State, tables: Tables) -> None:
 @compiled
 def _fire_step(state: State, tables: Tables) -> None:
     _begin(state, tables, Stage.FIRE)
-    state.gun_count = 0
-    for position in range(state.roster_size[state.side]):
-        index = state.roster[state.side, position]
+    side, state.gun_count, firers = state.side, 0, 0
+    for position in range(state.roster_size[side]):
+        index = state.roster[side, position]
         unit, in_range = state.units[index], 0
         for start in range(0, state.mark_count, LANES):
             in_range |= mark_distances(state, tables, start, unit.hex) <= tables.kinds[unit.kind].range
-        if (in_range != 0) & may_fire(state, tables, unit):
-            ready_guns(state, tables, index)
+        state.party[firers] = index
+        firers += in_range != 0
+    for position in range(firers):
+        if may_fire(state, tables, state.units[state.party[position]]):
+            ready_guns(state, tables, state.party[position])
     fire_guns(state, tables, salvo_of(state.side, 0, state.mark_count, True, False))
 
 
 @compiled
 def _second_move(state: State, tables: Tables) -> None:
-    hovercraft = 0
-    for position in range(state.roster_size[state.side]):
-        unit = state.units[state.roster[state.side, position]]
+    side, hovercraft = state.side, 0
+    for position in range(state.roster_size[side]):
+        unit = state.units[state.roster[side, position]]
         unit.spent, unit.on_road, unit.moved = 0, True, False
         hovercraft |= tables.kinds[unit.kind].second_move
     if hovercraft and may_use(state, state.side, Tactic.SECOND_MOVE):
         _begin(state, tables, Stage.SECOND_MOVE)
         if state.changed:
-            survey_threats(state, tables)
+            revise_threats(state, tables)
         _move_units(state, tables)
 
 

@@ -73,6 +73,11 @@ class Unit(Piece):
     treads: I16
     came_from: I16
     """The hex before its last step."""
+    aim: I16
+    aimed_from: I16
+    """The mark that it found most appealing, and where it stood then; or NOWHERE."""
+    menace: I16
+    """The strength with which it stands in the enemy's survey of threats."""
     along: I16
     """A train counter's position on the line, from 1."""
     speed: I8
@@ -147,7 +152,7 @@ class Mark(Record):
 
     hex: I16
     ahead: I16
-    """Where an Ogre is expected to go, or NOWHERE until somebody asks."""
+    """Where an Ogre or a fugitive is expected to go, or NOWHERE until somebody asks."""
     index: I16
     aim: I8
     parts: I8
@@ -160,6 +165,8 @@ class Mark(Record):
     """The worth of a half point of fire on its treads, in sixths."""
     rate: I16
     """For an Ogre, the same for the best part."""
+    is_race: Flag
+    """It is the train's line, or an enemy who is making for an exit and must be stopped."""
     on_the_spot: Flag
     """A unit in its hex takes or destroys it for certain."""
     defence: Array[I16] = array(MAX_SYSTEMS)
@@ -234,6 +241,7 @@ class Outlook(Record):
     closing: I16
     lane: I16
     noise: I16
+    """An odd number, which scrambles a fixed row of noise."""
     whim: I16
 
 
@@ -249,6 +257,8 @@ class State(Core):
     """Phases since anything was attacked."""
     changed: Flag
     """A unit has been hurt since the threats were surveyed."""
+    at_risk: I16
+    """The unit that last showed that there was no deadlock, or NOBODY."""
     hazards: I16
     arrivals: Array[I16] = array(SIDES)
     """Counters waiting to enter."""

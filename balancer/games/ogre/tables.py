@@ -9,13 +9,12 @@ from balancer.games.ogre import purposes
 from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Building, Built, Ground, as_bits
 from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Structure, Switches, Tables, Wave, Ways
 from balancer.games.ogre.paths import (
-    AT_BEST,
     Span,
     Surroundings,
+    direct_of,
     distance_strips,
     distances_to,
-    needed_at_best,
-    needed_at_worst,
+    needed_of,
     routes_of,
     spans_of,
     windows_of,
@@ -139,25 +138,26 @@ def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any
 
 def _ways(ground: Ground) -> np.ndarray:
     steps = ground.steps.swapaxes(1, 2)
-    ways = np.zeros(steps.shape[:2], Ways.dtype)
+    ways = Ways.zeros(steps[:, :, 0, 0].size).reshape(steps.shape[:2])
+    ways["beside"], ways["costs"] = ground.beside, steps["cost"]
     ways["onward"], ways["roads"] = as_bits((steps["cost"] != CLOSED) & ~steps["stops"]), as_bits(steps["road"])
+    ways["first_only"], ways["stops"] = as_bits(steps["first_only"]), as_bits(steps["stops"])
     return ways
 
 
 def _reach(ground: Ground, around: Surroundings, columns: set[int]) -> dict[str, Any]:
-    needed = np.zeros((len(CLASSES), 2, around.grid.count, around.cells), np.int8)
+    needed = np.zeros((len(CLASSES), around.grid.count, around.cells), np.int8)
+    direct = np.packbits(needed, axis=-1).view(np.int8)
     spans: dict[tuple[int, int], np.ndarray] = {}
     for column in columns:
-        intact, cut = ground.steps[column]
-        needed[column] = needed_at_best(around, ground.beside, intact), needed_at_worst(around, ground.beside, cut)
-        spans |= {
-            (column, points): spans_of(around, needed[column, AT_BEST] <= points) for points in range(around.radius)
-        }
+        needed[column] = needed_of(around, ground.beside, ground.steps[column, INTACT])
+        direct[column] = direct_of(around, ground.beside, ground.steps[column, CUT])
+        spans |= {(column, points): spans_of(around, needed[column] <= points) for points in range(around.radius)}
     longest = max((table.shape[1] for table in spans.values()), default=1)
     reach = np.zeros((len(CLASSES), around.radius, around.grid.count, longest), Span.dtype)
     for key, table in spans.items():
         reach[key][:, : table.shape[1]] = table
-    return {"needed": needed, "reach": reach, "spots": around.spots, "nearer": around.nearer(), "stride": around.radius}
+    return {"needed": needed, "direct": direct, "reach": reach, "spots": around.spots, "nearer": around.nearer()}
 
 
 def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, Any]:
@@ -174,15 +174,12 @@ def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, 
     routes = np.zeros((len(CLASSES), grid.count + len(exits), grid.width), np.int8)
     for column in columns:
         routes[column] = routes_of(grid, ground.steps[column, INTACT], exits, to_exits)
-    sorts, steps = np.unique(ground.steps, return_inverse=True)
     distances, distance_starts = distance_strips(grid, len(np.unique(ground.board.column)))
     return _reach(ground, Surroundings(grid, fastest + 1), columns) | {
         "distances": distances,
         "distance_starts": distance_starts,
         "q": builder.row(grid.q, np.int16),
         "r": builder.row(grid.r, np.int16),
-        "step_sorts": sorts,
-        "steps": steps.reshape(ground.steps.shape).astype(np.uint8),
         "ways": _ways(ground),
         "beside": ground.beside.astype(np.int16),
         "entries": ground.entries,

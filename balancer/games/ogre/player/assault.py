@@ -1,13 +1,12 @@
 """Weighs entering an enemy's hex against the best ordinary move, and does it."""
 
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.paths import AT_BEST
 from balancer.games.ogre.player.marks import mark_distances, own_worth, review_near, tread_worth, worth_of
 from balancer.games.ogre.player.overrunning import defenders_of, fight, no_band, overrun_gain, with_unit
-from balancer.games.ogre.player.scoring import ILLEGAL, best_score_near
+from balancer.games.ogre.player.scoring import ILLEGAL, best_score_near, is_in_reach
 from balancer.games.ogre.player.shots import MOST_PART
 from balancer.games.ogre.rules.board import bulk_of, distance, fits, lift, put, speed_at
-from balancer.games.ogre.rules.movement import Manner, find_path, in_reach, points_left, points_needed, walk
+from balancer.games.ogre.rules.movement import Manner, find_path, points_left, points_needed, walk
 from balancer.games.ogre.rules.ramming import (
     collide,
     has_antipersonnel,
@@ -65,14 +64,17 @@ def _call_party(state: State, tables: Tables, index: int, hex: int) -> int:
     """List in `state.party` the counters of a lifted unit's kind that have yet to move and might overrun with it."""
     leader = state.units[index]
     size, load = 0, state.load[leader.side, hex] + bulk_of(tables, leader)
-    is_random = state.players[leader.side].random
-    joins = tables.kinds[leader.kind].is_infantry or (is_random and state.stage == Stage.MOVEMENT)
+    is_random, kind = state.players[leader.side].random, tables.kinds[leader.kind]
+    stride = max(kind.move, kind.second_move) + tables.road_bonus
+    joins = kind.is_infantry or (is_random and state.stage == Stage.MOVEMENT)
     for position in range(state.roster_size[leader.side] if tables.rules.joint_overruns and joins else 0):
         other = state.roster[leader.side, position]
         unit = state.units[other]
-        if (unit.kind == leader.kind) & (not unit.moved) & (unit.fate == Fate.IN_PLAY) & (other != index):
-            is_near = unit.hex != hex and in_reach(tables, unit, hex, max(points_left(state, tables, unit), 0))
-            if is_near and load + bulk_of(tables, unit) <= tables.rules.room:
+        is_near = distance(tables, hex, unit.hex) <= stride
+        if is_near & (unit.kind == leader.kind) & (not unit.moved) & (unit.fate == Fate.IN_PLAY) & (other != index):
+            points = max(points_left(state, tables, unit), 0)
+            can_come = unit.hex != hex and points_needed(tables, unit, hex) <= points
+            if can_come and load + bulk_of(tables, unit) <= tables.rules.room:
                 state.party[size] = other
                 size, load = size + 1, load + bulk_of(tables, unit)
     return size
@@ -124,7 +126,7 @@ def _gain_of(state: State, tables: Tables, index: int, hex: int) -> tuple[int, b
 @compiled
 def _points_after(state: State, tables: Tables, unit: Unit, hex: int) -> int:
     """What a unit may have left once it has entered a hex, or paid to stay in it."""
-    spent = max(distance(tables, hex, unit.hex), points_needed(tables, unit, hex, AT_BEST), 1)
+    spent = max(distance(tables, hex, unit.hex), points_needed(tables, unit, hex), 1)
     return max(state.outlook.points - spent, 0)
 
 
@@ -141,8 +143,9 @@ def _score_assault(state: State, tables: Tables, index: int, number: int) -> tup
     """The score of assaulting a mark, counting the best hex to go on to, or ILLEGAL; and whether others join."""
     unit, mark = state.units[index], state.marks[number]
     hex = mark.hex
-    is_open = (points_needed(tables, unit, hex, AT_BEST) <= state.outlook.points) & fits(state, tables, unit, hex)
-    if not (is_open and _may_assault(state, tables, unit, hex)):
+    if not (
+        is_in_reach(state, tables, hex) & fits(state, tables, unit, hex) and _may_assault(state, tables, unit, hex)
+    ):
         return ILLEGAL, False
     if state.players[unit.side].random:
         stream = state.choices[unit.side]
@@ -150,8 +153,7 @@ def _score_assault(state: State, tables: Tables, index: int, number: int) -> tup
     else:
         gain, together = _gain_of(state, tables, index, hex)
         if gain == NOT_WORTH_IT:
-            # Infantry may find it worth while from another hex, with others to join them.
-            state.spurned[number // LANES] |= (not tables.kinds[unit.kind].is_infantry) << (number & LANES - 1)
+            state.spurned[number // LANES] |= 1 << (number & LANES - 1)
             return ILLEGAL, False
         onward = best_score_near(state, tables, hex, _points_after(state, tables, unit, hex))
     if state.explaining and onward > ILLEGAL:

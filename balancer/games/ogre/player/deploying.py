@@ -8,17 +8,20 @@ from balancer.games.ogre.player.stance import ARTILLERY_RANGE, survey_threats
 from balancer.games.ogre.rules.board import enrol, hex_distances, put
 from balancer.games.ogre.rules.movement import enter, free_places, may_enter, split
 from balancer.games.ogre.state import ACROSS, State, Unit
-from balancer.kernel.compiler import compiled
+from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
-from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of, zone_hex, zone_size
+from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of
 from balancer.kernel.lanes import (
     ALL_LANES,
     LANES,
+    Lanes,
     capped_sum,
     greater,
     high_product,
     lane_numbers,
+    lesser,
     load,
+    look_up,
     splat,
     store,
     top_of,
@@ -38,6 +41,8 @@ GOLDEN_STEP, FULL_TURN = 158, 256
 ESCORT_PER_HEX, ESCORT_PER_DEPTH = 32, 8
 """An escort stands close, and on the side toward the enemy."""
 PRESSURE_WIDTH, PRESSURE_SHIFT = 6, 3
+HEADROOM = 4
+MOST_PRESSURE = (1 << 15 - HEADROOM) - 1
 SITE_TRIES = 50
 
 
@@ -195,23 +200,35 @@ def _survey_front(state: State, tables: Tables) -> int:
     return goal
 
 
+@inlined
+def _pressure_cost(state: State, tables: Tables, across: Lanes) -> Lanes:
+    pressure = splat(0)
+    for start in range(0, tables.purposes[state.side].across + 1, LANES):
+        pressure = where(across >= start, look_up(load(state.pressure, start), across), pressure)
+    weight = state.players[state.side].weights.weak_spot
+    return high_product(lesser(pressure, MOST_PRESSURE) << HEADROOM, weight << 16 - HEADROOM - PRESSURE_SHIFT)
+
+
 @compiled
 def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
     """The hex round which a group enters. Its place across the map becomes the side's axis."""
-    side, zone, column = unit.side, tables.groups[unit.group].zone, tables.kinds[unit.kind].route_class
+    side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].route_class
     stance, weights, goal = state.stances[side], state.players[side].weights, _survey_front(state, tables)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
-    best, best_cost = zone_hex(tables, zone, 0), 1 << 62
-    for position in range(zone_size(tables, zone)):
-        hex = zone_hex(tables, zone, position)
-        across = tables.across[side, hex]
-        cost = weights.habit * abs(across - stance.axis) + (tables.noise[noise + position] * VARIETY >> 15)
-        cost += state.pressure[across] * weights.weak_spot >> PRESSURE_SHIFT
-        cost += 0 if goal == NOWHERE else weights.homing * tables.routes[column, goal, hex]
-        if cost < best_cost:
-            best, best_cost = hex, cost
-    stance.axis = tables.across[side, best]
-    return best
+    best, places = splat(ILLEGAL), splat(camp.first)
+    for start in range(camp.first, camp.end, LANES):
+        across = load(tables.across[side], start)
+        cost = absolute(across - stance.axis) * weights.habit + high_product(
+            load(tables.noise, noise + start), 2 * VARIETY
+        )
+        cost += _pressure_cost(state, tables, across)
+        if goal != NOWHERE:
+            cost += load(tables.routes[column, goal], start) * weights.homing
+        in_zone = load(tables.zones[tables.groups[unit.group].zone], start) != 0
+        best, places = keep_best(best, places, where(in_zone, 0 - cost, ILLEGAL), start)
+    gate, _ = top_of(best, places)
+    stance.axis = tables.across[side, gate]
+    return gate
 
 
 @compiled

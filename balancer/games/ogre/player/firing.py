@@ -78,7 +78,7 @@ def _is_from_close(gun: Gun, mark: Mark) -> bool:
 
 @inlined
 def _would_drown_friends(state: State, tables: Tables, salvo: Salvo, mark: Mark) -> bool:
-    is_bridge = (mark.aim == Aim.STRUCTURE) & tables.bridged[mark.hex]
+    is_bridge = (mark.aim == Aim.STRUCTURE) & (not mark.on_the_spot) and tables.bridged[mark.hex]
     return is_bridge and state.present[salvo.side, mark.hex] > 0 and not state.players[salvo.side].random
 
 

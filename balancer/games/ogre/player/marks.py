@@ -78,6 +78,12 @@ def may_launch(state: State, side: int, fires: int) -> bool:
 
 
 @inlined
+def is_leaving(state: State, tables: Tables, unit: Unit) -> bool:
+    stance = state.stances[unit.side]
+    return (tables.interests[unit.side, unit.kind].wants_exit & (not stance.has_quarry)) | stance.withdrawing
+
+
+@inlined
 def ambush_of(tables: Tables, weights: Weights, along: int) -> int:
     """The position on the line at which to head off a train that has come so far."""
     return max(along + (len(tables.line) - 1 - along) * weights.train_lead // 100, 1)
@@ -101,7 +107,7 @@ def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Un
     under_water = int(is_submerged(state, tables, ogre))
     way = AWAY if stance.ward == NOWHERE else tables.routes[kind.route_class, stance.ward, ogre.hex]
     hits = bit_count(tread_faces(state, tables, ogre)) * (ogre.treads > 0)
-    mark.parts, mark.hurt = kind.systems, 0
+    mark.parts, mark.hurt, mark.ahead = kind.systems, 0, NOWHERE
     mark.tread = mark.rate = -(-tread_worth(state, tables, side, ogre) * hits >> 1 + under_water)
     for system in range(kind.systems):
         weapon = kind.weapons[system]
@@ -145,17 +151,15 @@ def _appraise_unit(state: State, tables: Tables, side: int, mark: Mark) -> int:
 def _new_mark(state: State, tables: Tables, number: int, aim: int, index: int, hex: int) -> Mark:
     mark = state.marks[number]
     mark.aim, mark.index, mark.hex, mark.hopeless, mark.on_the_spot = aim, index, hex, 0, False
-    mark.ahead = NOWHERE
+    mark.ahead, mark.is_race = NOWHERE, False
     state.mark_q[number], state.mark_r[number] = tables.q[hex], tables.r[hex]
     return mark
 
 
 @inlined
-def _set_pull(state: State, tables: Tables, number: int, worth: int, centre: int) -> None:
-    weights = state.players[state.side].weights
-    from_the_rest = weights.bunching * distance(tables, centre, state.marks[number].hex)
+def _set_pull(state: State, weights: Weights, number: int, worth: int) -> None:
     resistance = weights.soft_spot * min(state.threat[state.marks[number].hex], MOST_RESISTANCE) >> RESISTANCE_SHIFT
-    state.mark_pull[number] = min(worth * weights.pull >> PULL_SHIFT, MOST_PULL) - (from_the_rest >> 1) - resistance
+    state.mark_pull[number] = min(worth * weights.pull >> PULL_SHIFT, MOST_PULL) - resistance
 
 
 @inlined
@@ -164,16 +168,16 @@ def mark_unit(state: State, tables: Tables, side: int, number: int, index: int) 
 
 
 @inlined
-def _mark_place(state: State, tables: Tables, aim: int, index: int, hex: int, worth: int, centre: int) -> Mark:
+def _mark_place(state: State, tables: Tables, aim: int, index: int, hex: int, worth: int) -> Mark:
     mark = _new_mark(state, tables, state.mark_count, aim, index, hex)
     mark.parts, mark.tread, mark.rate, mark.kill[0] = 1, 0, 0, min(worth, MOST_WORTH)
-    _set_pull(state, tables, state.mark_count, worth, centre)
+    _set_pull(state, state.players[state.side].weights, state.mark_count, worth)
     state.mark_count += 1
     return mark
 
 
 @compiled
-def _mark_structures(state: State, tables: Tables, centre: int) -> None:
+def _mark_structures(state: State, tables: Tables) -> None:
     side, leader = state.side, leading_counter(state)
     purpose, weights = tables.purposes[side], state.players[side].weights
     for position in range(purpose.first_target, purpose.end_target):
@@ -185,19 +189,19 @@ def _mark_structures(state: State, tables: Tables, centre: int) -> None:
             worth += staked(weights, purpose.line_stake)
         for end in range(0 if state.ruined[number] or worth == 0 else 1 + (structure.other != structure.hex)):
             hex = structure.other if end else structure.hex
-            mark = _mark_place(state, tables, Aim.STRUCTURE, number, hex, worth, centre)
+            mark = _mark_place(state, tables, Aim.STRUCTURE, number, hex, worth)
             mark.defence[0], mark.hurt = structure.defence, mark.kill[0] * falls_to_d(tables, number)
-            mark.open_to = AGAINST_ARMOR
+            mark.open_to, mark.is_race = AGAINST_ARMOR, (purpose.line_stake > 0) & (structure.along > 0)
             # Whoever blows a river bridge from its middle goes down with it.
             mark.on_the_spot = may_cut_from_close(tables, number) and not tables.bridged[hex]
 
 
 @compiled
-def _mark_sites(state: State, tables: Tables, centre: int) -> None:
+def _mark_sites(state: State, tables: Tables) -> None:
     for site in range(len(tables.objectives)):
         worth = staked(state.players[state.side].weights, tables.site_stakes[state.side, site])
         if worth and state.sites[site].holder != state.side:
-            mark = _mark_place(state, tables, Aim.SITE, site, state.sites[site].hex, worth, centre)
+            mark = _mark_place(state, tables, Aim.SITE, site, state.sites[site].hex, worth)
             mark.open_to, mark.on_the_spot = 0, True
 
 
@@ -240,16 +244,20 @@ def close_marks(state: State, end: int) -> None:
 @compiled
 def list_marks(state: State, tables: Tables, centre: int) -> None:
     """The enemy's units come first, in the order of his roster. The threats must have been surveyed."""
-    enemy = enemy_of(state.side)
+    side, enemy, weights = state.side, enemy_of(state.side), state.players[state.side].weights
     for number in range(state.roster_size[enemy]):
-        _set_pull(
-            state, tables, number, mark_unit(state, tables, state.side, number, state.roster[enemy, number]), centre
-        )
+        index = state.roster[enemy, number]
+        unit = state.units[index]
+        _set_pull(state, weights, number, mark_unit(state, tables, side, number, index))
+        state.marks[number].is_race = tables.interests[side, unit.kind].decisive & is_leaving(state, tables, unit)
     state.mark_count = state.roster_size[enemy]
-    _mark_structures(state, tables, centre)
-    _mark_sites(state, tables, centre)
-    if tables.purposes[state.side].line_stake:
+    _mark_structures(state, tables)
+    _mark_sites(state, tables)
+    if tables.purposes[side].line_stake:
         _head_off_train(state, tables, centre)
+    for start in range(0, state.mark_count, LANES):
+        from_the_rest = mark_distances(state, tables, start, centre) * weights.bunching >> 1
+        store(state.mark_pull, start, load(state.mark_pull, start) - from_the_rest)
     close_marks(state, state.mark_count)
 
 

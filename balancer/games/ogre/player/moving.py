@@ -1,7 +1,6 @@
 """One unit's move."""
 
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.paths import AT_WORST
 from balancer.games.ogre.player.assault import assault, best_assault
 from balancer.games.ogre.player.outlook import plan_move, take_outlook, way_out_for
 from balancer.games.ogre.player.scoring import ILLEGAL, Choice, best_hex, explain_hexes, is_way_clear, score_hexes
@@ -10,9 +9,9 @@ from balancer.games.ogre.rules.movement import (
     Manner,
     find_path,
     hop,
+    is_direct,
     merge,
     points_left,
-    points_needed,
     split,
     walk,
     walk_off,
@@ -86,11 +85,11 @@ def _needs_search(state: State, tables: Tables, unit: Unit, choice: Choice) -> b
     has_begun, points = unit.spent > 0, state.outlook.points
     if not (is_rough | is_hemmed_in | has_begun | choice.meets_enemy | choice.meets_cut):
         return False
-    at_worst = points_needed(tables, unit, choice.hex, AT_WORST)
-    needs_help = at_worst > points
+    away = distance(tables, unit.hex, choice.hex)
+    needs_help = (away > points) | (not is_direct(tables, unit, choice.hex))
     if is_rough | is_hemmed_in | (has_begun & needs_help):
         return True
-    return not is_way_clear(state, tables, choice.hex, min(at_worst, points + tables.road_bonus), needs_help)
+    return not is_way_clear(state, tables, choice.hex, points + tables.road_bonus if needs_help else away, needs_help)
 
 
 @inlined
@@ -151,7 +150,7 @@ def _open_ranks(state: State, tables: Tables, index: int) -> None:
         split(state, tables, index, spare)
 
 
-@compiled
+@inlined
 def move_unit(state: State, tables: Tables, index: int) -> None:
     """For a unit in play with points to spend."""
     unit = state.units[index]

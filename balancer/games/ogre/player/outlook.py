@@ -1,13 +1,16 @@
 """What one unit is after in its move: its goal, and how much each feature weighs for it."""
 
-from balancer.games.ogre.layout import EXPOSED, NOISE_OFFSETS, Tables
+from balancer.games.ogre.layout import EXPOSED, NOISE_MASK, Tables
 from balancer.games.ogre.player.marks import (
+    AWAY,
     PULL_PER_HEX,
+    is_leaving,
     mark_distances,
     own_worth,
 )
 from balancer.games.ogre.player.shots import MOST_PART, paint_ogre_shots, paint_shots
 from balancer.games.ogre.rules.board import bulk_of
+from balancer.games.ogre.rules.movement import points_left
 from balancer.games.ogre.state import NO_MARK, NO_OWNER, Aim, Mark, Outlook, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
@@ -24,6 +27,7 @@ from balancer.kernel.lanes import (
     store,
 )
 from balancer.kernel.limits import NOWHERE
+from balancer.kernel.records import CACHE_LINE
 from balancer.kernel.state import ALWAYS
 
 NO_APPEAL = -1000
@@ -31,6 +35,8 @@ LANE_BITS = 5
 DANGER_SHIFT, STRIKE_AND_RETIRE_SHIFT = 3, 2
 BLUNDER_WHIM, RANDOM_WHIM = 160, 16_000
 NO_SIGHTS = -1
+LINES_FETCHED = 4
+"""Of the route to a goal: as many as a move spans on a map of the usual width."""
 OGRE_THREAT_SCALE = 2
 """Attack points for each step of an Ogre's scale of risk."""
 OGRE_DEFENCE = 8 * OGRE_THREAT_SCALE
@@ -39,12 +45,6 @@ SAFE_DISTANCE = 10
 TURN_IN = 8
 """Within this distance of its goal a unit leaves its lane."""
 RESTLESS_SHIFT = 5
-
-
-@inlined
-def is_leaving(state: State, tables: Tables, unit: Unit) -> bool:
-    stance = state.stances[unit.side]
-    return (tables.interests[unit.side, unit.kind].wants_exit & (not stance.has_quarry)) | stance.withdrawing
 
 
 @inlined
@@ -64,26 +64,36 @@ def _best_mark(state: State, tables: Tables, hex: int) -> int:
     return best
 
 
+@compiled
+def take_aim(state: State, tables: Tables) -> None:
+    """Find all units' marks before any of them moves, so that the processor works on several at once."""
+    side = state.side
+    for position in range(state.roster_size[side]):
+        unit = state.units[state.roster[side, position]]
+        column, hex, points = tables.kinds[unit.kind].route_class, unit.hex, points_left(state, tables, unit)
+        unit.aimed_from = NOWHERE
+        if points > 0:
+            prefetch(tables.reach[column, points, hex], 0)
+            unit.aim, unit.aimed_from = _best_mark(state, tables, hex), hex
+            goal = hex if unit.aim == NO_MARK else state.marks[unit.aim].hex
+            for line in range(LINES_FETCHED):
+                prefetch(tables.routes[column, goal], hex + CACHE_LINE * (2 * line + 1 - LINES_FETCHED) // 2)
+
+
+@inlined
+def _aim_of(state: State, tables: Tables, unit: Unit) -> int:
+    is_stale = unit.aimed_from != unit.hex or unit.aim == NO_MARK or state.mark_q[unit.aim] == AWAY
+    return _best_mark(state, tables, unit.hex) if is_stale else unit.aim
+
+
 @inlined
 def _standoff(state: State, tables: Tables, unit: Unit, mark: Mark) -> int:
     """How far from its goal a unit would like to be."""
     kind = tables.kinds[unit.kind]
     if not kind.armed:
         return max(SAFE_DISTANCE, tables.routes[kind.route_class, mark.hex, unit.hex])
-    if kind.is_ogre or mark.on_the_spot:
-        return 0
-    retires = state.stage == Stage.SECOND_MOVE and mark.aim == Aim.UNIT and state.threat[mark.hex] > 0
-    return kind.range + (unit.speed - 1) * retires
-
-
-@inlined
-def _is_race(state: State, tables: Tables, mark: Mark) -> bool:
-    """Whether a goal is the train's line, or an enemy who is making for an exit and must be stopped."""
-    if mark.aim == Aim.UNIT:
-        enemy = state.units[mark.index]
-        return tables.interests[state.side, enemy.kind].decisive and is_leaving(state, tables, enemy)
-    cuts_line = tables.purposes[state.side].line_stake > 0
-    return cuts_line and mark.aim == Aim.STRUCTURE and tables.structures[mark.index].along > 0
+    retires = (state.stage == Stage.SECOND_MOVE) & (mark.aim == Aim.UNIT) & (state.threat[mark.hex] > 0)
+    return (kind.range + (unit.speed - 1) * retires) * (not (kind.is_ogre | mark.on_the_spot))
 
 
 @compiled
@@ -96,6 +106,14 @@ def _hex_ahead(tables: Tables, enemy: Unit, goal: int, steps: int) -> int:
             if to_goal[tables.beside[here, direction]] < to_goal[hex]:
                 hex = tables.beside[here, direction]
     return hex
+
+
+@compiled
+def _overtaking_place(state: State, tables: Tables, mark: Mark) -> int:
+    if mark.ahead == NOWHERE:
+        fugitive = state.units[mark.index]
+        mark.ahead = _hex_ahead(tables, fugitive, tables.grid.count + way_out_for(tables, fugitive), fugitive.speed)
+    return mark.ahead
 
 
 @compiled
@@ -184,16 +202,14 @@ def take_outlook(state: State, tables: Tables, unit: Unit) -> None:
 def _choose_goal(state: State, tables: Tables, unit: Unit) -> None:
     look, kind = state.outlook, tables.kinds[unit.kind]
     goal, standoff, closing = unit.hex, 0, look.plain_closing
-    best = NO_MARK if look.leaving else _best_mark(state, tables, unit.hex)
+    best = NO_MARK if look.leaving else _aim_of(state, tables, unit)
     if best != NO_MARK:
         mark = state.marks[best]
         goal, standoff = mark.hex, _standoff(state, tables, unit, mark)
-        if kind.armed and _is_race(state, tables, mark):
-            closing = look.race_closing
-            if mark.aim == Aim.UNIT:
-                fugitive = state.units[mark.index]
-                goal = _hex_ahead(tables, fugitive, tables.grid.count + way_out_for(tables, fugitive), fugitive.speed)
-        elif mark.rate and kind.armed:
+        closing = look.race_closing if mark.is_race & kind.armed else closing
+        if kind.armed & mark.is_race & (mark.aim == Aim.UNIT):
+            goal = _overtaking_place(state, tables, mark)
+        elif kind.armed & (mark.rate != 0):
             goal = _meeting_place(state, tables, unit, mark)
     look.goal = tables.grid.count + way_out_for(tables, unit) if look.leaving else goal
     look.target, look.standoff, look.closing = goal, standoff, closing
@@ -205,11 +221,10 @@ def plan_move(state: State, tables: Tables, unit: Unit, points: int) -> None:
     """Fill in the rest of the outlook, and the shots, for a move with these points."""
     look, side, player = state.outlook, unit.side, state.players[unit.side]
     look.hex, look.points = unit.hex, points
-    prefetch(tables.reach[look.route_class, points, unit.hex], 0)
     _choose_goal(state, tables, unit)
     look.ward = state.stances[side].ward if look.guards else look.goal
-    look.lane = look.far_lane * _is_far_off(tables, look)
-    look.noise = below(state.choices[side], NOISE_OFFSETS)
+    look.lane = look.far_lane & -int(_is_far_off(tables, look))
+    look.noise = below(state.choices[side], NOISE_MASK + 1) | 1
     look.whim = RANDOM_WHIM if player.random else BLUNDER_WHIM if blunders(state, side) else player.weights.whim
     if look.shoots and tables.kinds[unit.kind].is_ogre:
         paint_ogre_shots(state, tables, unit, points + tables.road_bonus)

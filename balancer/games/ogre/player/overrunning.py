@@ -55,7 +55,7 @@ def no_band() -> Band:
     return Band(0, 0, 0, 0, 0)
 
 
-@compiled
+@inlined
 def with_unit(state: State, tables: Tables, band: Band, unit: Unit, hex: int) -> Band:
     kind, weights = tables.kinds[unit.kind], state.players[state.side].weights
     attacks = unit.side == state.side
@@ -89,7 +89,7 @@ def defenders_of(state: State, tables: Tables, hex: int) -> Band:
     return band
 
 
-@compiled
+@inlined
 def _kills_each(tables: Tables, band: Band, enemy: Band) -> int:
     """In 256ths: the bodies that each of a band's kills in a round."""
     column = column_of(band.strength * enemy.bodies, enemy.defence * band.guns)
@@ -101,11 +101,14 @@ def _kills_each(tables: Tables, band: Band, enemy: Band) -> int:
     return quotient(hits * band.strength * enemy.bodies, 6 * HALVES * enemy.defence * band.bodies)
 
 
-@compiled
+@inlined
 def overrun_gain(tables: Tables, attackers: Band, defenders: Band) -> tuple[int, int]:
     """The worth destroyed less the worth lost, by the mean losses of each round; and in 256ths the attackers left."""
     attacking, defending = attackers.bodies * ALWAYS, defenders.bodies * ALWAYS
-    blows, replies = _kills_each(tables, attackers, defenders), _kills_each(tables, defenders, attackers)
+    replies = _kills_each(tables, defenders, attackers)
+    if defending * replies >> 8 >= attacking:
+        return -attackers.worth, 0
+    blows = _kills_each(tables, attackers, defenders)
     for _ in range(ROUNDS_FORESEEN):
         attacking = max(attacking - (defending * replies >> 8), 0)
         defending = max(defending - (attacking * blows >> 8), 0)

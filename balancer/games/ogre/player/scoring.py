@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from balancer.games.ogre.layout import Tables
+from balancer.games.ogre.layout import NOISE_MASK, Tables
 from balancer.games.ogre.paths import Span
 from balancer.games.ogre.rules.board import EVERY_DIRECTION, hex_distances
 from balancer.games.ogre.state import State
@@ -78,7 +78,7 @@ def _parts(state: State, tables: Tables, start: int) -> Parts:
     exposed = lesser(load(state.threat, start), MOST_THREAT) * load(tables.exposure[column], start)
     is_ruin = load(state.cut, start) == EVERY_DIRECTION
     peril = where(is_ruin, load(tables.peril[column], start), load(tables.sure_peril[column], start))
-    whim = high_product(load(tables.noise, look.noise + start), 2 * look.whim)
+    whim = high_product(load(tables.noise, start) * look.noise & NOISE_MASK, 2 * look.whim)
     return Parts(
         shot=load(state.shots, start),
         cover=load(tables.shelter[column], start) * look.cover,
@@ -122,6 +122,15 @@ def score_hexes(state: State, tables: Tables) -> Choice:
         best, places = keep_best(best, places, where(held, ILLEGAL, scores), start)
     hex, score = top_of(best, places)
     return Choice(hex, score, options, enemies != 0, cuts != 0)
+
+
+@inlined
+def is_in_reach(state: State, tables: Tables, hex: int) -> bool:
+    found = 0
+    for number in range(_span(state, tables, 0).count):
+        span = _span(state, tables, number)
+        found |= span.bits & (lane_numbers() + span.start == hex)
+    return found != 0
 
 
 @inlined

@@ -8,7 +8,7 @@ from balancer.games.ogre.state import Fires, State, Tactic, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, capped_sum, load, store, where
+from balancer.kernel.lanes import LANES, capped_sum, load, quotient, store, where
 from balancer.kernel.limits import NOWHERE, POINT
 from balancer.kernel.state import ALWAYS, Fate, Ledger
 from balancer.kernel.victory import award, first_fit
@@ -46,30 +46,50 @@ def _paint_ogre(state: State, tables: Tables, ogre: Unit, speed: int) -> None:
             _paint(state, tables, ogre.hex, speed + weapon.range, strength, 0, 0)
 
 
+@inlined
+def _will_fight(unit: Unit) -> bool:
+    return (unit.fate == Fate.IN_PLAY) & (unit.disabled <= 1)
+
+
+@inlined
+def _update_menace(state: State, tables: Tables, unit: Unit) -> None:
+    """A howitzer strikes one unit a turn wherever the rest stand, so a side that has to pass it may fear it less."""
+    kind, speed = tables.kinds[unit.kind], unit.speed * (not unit.stuck)
+    strength = kind.firepower * unit.members * _will_fight(unit)
+    if kind.range > ARTILLERY_RANGE and state.stances[state.side].committed:
+        strength = quotient(strength * state.players[state.side].weights.barrage, 100)
+    change, unit.menace = strength - unit.menace, strength
+    if change:
+        overrun = 2 * change * (kind.is_infantry & tables.rules.overruns)
+        _paint(state, tables, unit.hex, speed + kind.range, change, speed, overrun)
+
+
 @compiled
 def survey_threats(state: State, tables: Tables) -> None:
-    """The attack strength that the enemy can bring against each hex in his next turn.
-
-    A howitzer strikes one unit a turn wherever the rest stand, so a side that has to pass it may fear it less.
-    """
+    """The attack strength that the enemy can bring against each hex in his next turn."""
     for start in range(0, tables.grid.width, LANES):
         store(state.threat, start, 0)
     enemy = enemy_of(state.side)
     for position in range(state.roster_size[enemy]):
         unit = state.units[state.roster[enemy, position]]
-        kind = tables.kinds[unit.kind]
-        speed = unit.speed * (not unit.stuck)
-        if (unit.fate != Fate.IN_PLAY) | (unit.disabled > 1):
-            continue
-        if kind.is_ogre:
-            _paint_ogre(state, tables, unit, speed)
-        else:
-            strength = kind.firepower * unit.members
-            overrun = 2 * strength * (kind.is_infantry & tables.rules.overruns)
-            if kind.range > ARTILLERY_RANGE and state.stances[state.side].committed:
-                strength = strength * state.players[state.side].weights.barrage // 100
-            _paint(state, tables, unit.hex, speed + kind.range, strength, speed, overrun)
+        unit.menace = 0
+        if not tables.kinds[unit.kind].is_ogre:
+            _update_menace(state, tables, unit)
+        elif _will_fight(unit):
+            _paint_ogre(state, tables, unit, unit.speed * (not unit.stuck))
     state.changed = False
+
+
+@compiled
+def revise_threats(state: State, tables: Tables) -> None:
+    """Take the enemy's losses off this turn's survey. What an Ogre has lost takes a new one."""
+    enemy = enemy_of(state.side)
+    for position in range(state.roster_size[enemy]):
+        unit = state.units[state.roster[enemy, position]]
+        if tables.kinds[unit.kind].is_ogre:
+            survey_threats(state, tables)
+            return
+        _update_menace(state, tables, unit)
 
 
 @compiled
@@ -80,7 +100,7 @@ def _centre_of(state: State, tables: Tables, side: int) -> int:
     for position in range(count):
         hex = state.at[state.roster[side, position]]
         q, r = q + grid.q[hex], r + grid.r[hex]
-    centre = grid.at[q // count, r // count]
+    centre = grid.at[quotient(q, count), quotient(r, count)]
     return state.at[state.roster[side, 0]] if centre == NOWHERE else centre
 
 

@@ -21,9 +21,7 @@ def apart(across: Lanes, down: Lanes) -> Lanes:
 
 @inlined
 def distance(tables: Tables, hex: int, other: int) -> int:
-    """Worked out afresh, which is quicker than fetching it from the grid's large table."""
-    across, down = tables.q[hex] - tables.q[other], tables.r[hex] - tables.r[other]
-    return abs(across) + abs(down) + abs(across + down) >> 1
+    return tables.distances[tables.distance_starts[hex] + other]
 
 
 @inlined
@@ -122,7 +120,7 @@ def equip(state: State, tables: Tables, index: int) -> None:
     """Give a newly mustered counter its starting condition."""
     unit = state.units[index]
     kind = tables.kinds[unit.kind]
-    state.at[index] = NOWHERE
+    state.at[index] = unit.aimed_from = NOWHERE
     unit.speed, unit.disabled, unit.hazard, unit.volley, unit.along = kind.move, 0, 0, 0, 0
     unit.bogged = unit.stuck = unit.charging = False
     unit.treads = kind.treads - kind.treads_lost

@@ -1,10 +1,7 @@
 """Movement points, terrain, roads, and entering and leaving the map."""
 
-from typing import Any
-
 from balancer.games.ogre.ground import CLOSED, CUT, INTACT, Hazard, Step
 from balancer.games.ogre.layout import Tables, Ways
-from balancer.games.ogre.paths import AT_BEST
 from balancer.games.ogre.rules.board import (
     bulk_of,
     distance,
@@ -23,7 +20,7 @@ from balancer.kernel.forces import enemy_of, leave, place, transfer
 from balancer.kernel.lanes import load, lowest_bit, where
 from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note
-from balancer.kernel.records import Code
+from balancer.kernel.records import Array, Code
 from balancer.kernel.state import Happened
 
 SEARCH_KEYS = 64
@@ -48,26 +45,34 @@ def points_left(state: State, tables: Tables, unit: Unit) -> int:
 
 @inlined
 def _cell_of(tables: Tables, origin: int, hex: int) -> int:
-    """For hexes no more than a stride apart."""
+    """For hexes that the fastest move could join."""
     return tables.spots[hex] - tables.spots[origin] + (len(tables.nearer) >> 1)
 
 
 @inlined
-def points_needed(tables: Tables, unit: Unit, hex: int, case: int) -> int:
-    """To move to a hex no more than a stride away, on an empty map, AT_BEST or AT_WORST."""
-    return tables.needed[tables.kinds[unit.kind].route_class, case, unit.hex, _cell_of(tables, unit.hex, hex)]
+def points_needed(tables: Tables, unit: Unit, hex: int) -> int:
+    """On an empty and undamaged map, for a hex no further than the unit's speed and the road bonus."""
+    return tables.needed[tables.kinds[unit.kind].route_class, unit.hex, _cell_of(tables, unit.hex, hex)]
 
 
 @inlined
-def in_reach(tables: Tables, unit: Unit, hex: int, points: int) -> bool:
-    """Whether a fresh move with these points could end there, on an empty and undamaged map."""
-    return distance(tables, unit.hex, hex) <= tables.stride and points_needed(tables, unit, hex, AT_BEST) <= points
+def is_direct(tables: Tables, unit: Unit, hex: int) -> bool:
+    """Whether some shortest way to such a hex costs a point a step, whatever is cut and wherever the move began."""
+    cell = _cell_of(tables, unit.hex, hex)
+    return tables.direct[tables.kinds[unit.kind].route_class, unit.hex, cell >> 3] >> (cell & 7) & 1 != 0
 
 
 @inlined
-def _step(state: State, tables: Tables, unit: Unit, hex: int, direction: int) -> Step:
-    is_cut = state.cut[hex] >> direction & 1
-    return tables.step_sorts[tables.steps[tables.kinds[unit.kind].terrain_class, is_cut, hex, direction]]
+def _as_cut(flags: Array[int], cut: int) -> int:
+    """One of the flags of a hex's `Ways`, given the directions in which it is cut."""
+    return flags[INTACT] & ~cut | flags[CUT] & cut
+
+
+@inlined
+def _step(ways: Ways, cut: int, direction: int) -> tuple[int, bool, bool]:
+    """Its cost, whether it is by road, and whether it stops the unit."""
+    case = cut >> direction & 1
+    return ways.costs[case, direction], ways.roads[case] >> direction & 1 != 0, ways.stops[case] >> direction & 1 != 0
 
 
 @compiled
@@ -79,51 +84,44 @@ def _bars_the_way(state: State, tables: Tables, unit: Unit, hex: int) -> bool:
 
 
 @inlined
-def _worth_trying(tables: Tables, ways: Ways, cut: int, cell: int, left: int, on_road: bool) -> int:
+def _worth_trying(tables: Tables, ways: Ways, cut: int, cell: int, left: int, on_road: bool, is_first: bool) -> int:
     """A bit for each step out of a cell that reaches the goal, or may lead on with the goal still in reach."""
     nearer = tables.nearer[cell]
-    onward = ways.onward[INTACT] & ~cut | ways.onward[CUT] & cut
-    roads = ways.roads[INTACT] & ~cut | ways.roads[CUT] & cut
-    return (nearer[max(left, 0)] | nearer[max(left + on_road, 0)] & roads) & (onward | nearer[1])
+    in_reach = nearer[max(left, 0)] | nearer[max(left + on_road, 0)] & _as_cut(ways.roads, cut)
+    return in_reach & (_as_cut(ways.onward, cut) | nearer[1]) & ~(_as_cut(ways.first_only, cut) * (not is_first))
 
 
 @inlined
 def _search(state: State, tables: Tables, unit: Unit, goal: int, budget: int, manner: int) -> bool:
     """Depth first. A hex is tried again only if the unit gets there with more to spare."""
-    ways: Any
-    enemies: Any
     state.searches += SEARCH_KEYS
-    column, enemies, searches = (
-        tables.kinds[unit.kind].terrain_class,
-        state.present[enemy_of(unit.side)],
-        state.searches,
-    )
-    ways, steps = tables.ways[column], tables.steps[column]
+    column, enemy, searches = tables.kinds[unit.kind].terrain_class, enemy_of(unit.side), state.searches
     avoids_stops, is_fresh = manner == Manner.SAFE or manner == Manner.LEAVING, unit.spent == 0
     depth, here, left, on_road = 0, int(unit.hex), budget, unit.on_road and manner <= Manner.SAFE
-    untried = _worth_trying(tables, ways[here], state.cut[here], _cell_of(tables, goal, here), left, on_road)
-    while untried or depth:
-        if untried == 0:
+    cell = _cell_of(tables, goal, here)
+    untried = _worth_trying(tables, tables.ways[column, here], state.cut[here], cell, left, on_road, is_fresh)
+    while untried:
+        direction, untried = lowest_bit(untried), untried & untried - 1
+        cost, by_road, stops = _step(tables.ways[column, here], state.cut[here], direction)
+        hex, spare, keeps_road = tables.ways[column, here].beside[direction], left - cost, on_road & by_road
+        waypoint, key, further = state.path[depth], searches + 2 * spare + keeps_road, 0
+        waypoint.hex, waypoint.left, waypoint.on_road = here, left, on_road
+        waypoint.direction, waypoint.untried = direction, untried
+        if hex == goal:
+            is_affordable = (spare + keeps_road >= 0) | ((depth == 0) & is_fresh & (manner != Manner.LEAVING))
+            if is_affordable & (cost != CLOSED) & (not (avoids_stops & stops)):
+                state.path_length = depth + 1
+                return True
+        elif not (state.present[enemy, hex] and _bars_the_way(state, tables, unit, hex)):
+            cell = _cell_of(tables, goal, hex)
+            further = _worth_trying(tables, tables.ways[column, hex], state.cut[hex], cell, spare, keeps_road, False)
+            further, state.seen[hex] = further * (state.seen[hex] < key), max(state.seen[hex], key)
+        if further:
+            depth, here, left, on_road, untried = depth + 1, hex, spare, keeps_road, further
+        while untried == 0 and depth:
             depth -= 1
             back = state.path[depth]
             here, left, on_road, untried = back.hex, back.left, back.on_road, back.untried
-            continue
-        direction, untried = lowest_bit(untried), untried & untried - 1
-        step = tables.step_sorts[steps[state.cut[here] >> direction & 1, here, direction]]
-        hex, spare, keeps_road = tables.beside[here, direction], left - step.cost, on_road & step.road
-        is_first, waypoint = (depth == 0) & is_fresh, state.path[depth]
-        is_legal, key = is_first | (not step.first_only), searches + 2 * spare + keeps_road
-        waypoint.direction = direction
-        if hex == goal:
-            is_affordable = (spare + keeps_road >= 0) | (is_first & (manner != Manner.LEAVING))
-            if is_legal & is_affordable & (step.cost != CLOSED) & (not (avoids_stops & step.stops)):
-                state.path_length = depth + 1
-                return True
-        elif is_legal & (state.seen[hex] < key) and not (enemies[hex] and _bars_the_way(state, tables, unit, hex)):
-            state.seen[hex] = key
-            waypoint.hex, waypoint.left, waypoint.on_road, waypoint.untried = here, left, on_road, untried
-            depth, here, left, on_road = depth + 1, hex, spare, keeps_road
-            untried = _worth_trying(tables, ways[hex], state.cut[hex], _cell_of(tables, goal, hex), left, on_road)
     return False
 
 
@@ -147,28 +145,30 @@ def find_path(state: State, tables: Tables, unit: Unit, goal: int, manner: int) 
 
 
 @inlined
-def _pay(state: State, unit: Unit, step: Step) -> None:
-    unit.spent += step.cost
-    unit.on_road &= step.road
-    unit.stopped, unit.hazard = step.stops, step.hazard
-    state.hazards += step.hazard != Hazard.NONE
+def _pay(state: State, unit: Unit, cost: int, by_road: bool, stops: bool, hazard: int) -> None:
+    unit.spent += cost
+    unit.on_road &= by_road
+    unit.stopped, unit.hazard = stops, hazard
+    state.hazards += hazard != Hazard.NONE
 
 
 @compiled
 def walk(state: State, tables: Tables, index: int) -> None:
     """Take a lifted unit along the path just found."""
     unit = state.units[index]
+    column = tables.kinds[unit.kind].terrain_class
     for depth in range(state.path_length):
-        step = _step(state, tables, unit, unit.hex, state.path[depth].direction)
-        unit.came_from, unit.hex = unit.hex, tables.beside[unit.hex, state.path[depth].direction]
-        _pay(state, unit, step)
+        ways, direction = tables.ways[column, unit.hex], state.path[depth].direction
+        cost, by_road, stops = _step(ways, state.cut[unit.hex], direction)
+        unit.came_from, unit.hex = unit.hex, ways.beside[direction]
+        _pay(state, unit, cost, by_road, stops, tables.entries[column, CUT, unit.hex].hazard if stops else Hazard.NONE)
         if state.logging:
             note(state, tables, Happened.MOVE, index)
 
 
 @inlined
 def hop(state: State, tables: Tables, index: int, goal: int) -> None:
-    """A lifted unit's whole move, to a hex `in_reach` that is not `rough`, with no enemy or cut route in the way."""
+    """A lifted unit's whole move, to a hex in its reach that is not `rough`, with no enemy or cut route in the way."""
     if state.logging:
         find_path(state, tables, state.units[index], goal, Manner.PLAIN)
         walk(state, tables, index)
@@ -210,7 +210,8 @@ def enter(state: State, tables: Tables, index: int, hex: int) -> None:
     place(state, tables, index, hex)
     put(state, tables, index)
     enrol(state, unit.side, index)
-    _pay(state, unit, _entry(state, tables, unit, hex))
+    step = _entry(state, tables, unit, hex)
+    _pay(state, unit, step.cost, step.road, step.stops, step.hazard)
     state.arrivals[unit.side] -= 1
 
 

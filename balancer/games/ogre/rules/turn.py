@@ -33,7 +33,7 @@ def clear_board(state: State, tables: Tables) -> None:
     for start in range(0, len(tables.line), LANES):
         store(state.line_cut, start, 0)
     state.melee, state.quiet, state.hazards, state.volley.number, state.last_cut = False, 0, 0, 0, 0
-    state.train_front, state.train_rear = NOBODY, NOBODY
+    state.train_front, state.train_rear, state.at_risk = NOBODY, NOBODY, NOBODY
     state.train_marker, state.train_moving = tables.rules.train_marker, tables.rules.train_marker > 0
     for side in range(SIDES):
         state.arrivals[side], state.roster_size[side] = 0, 0
@@ -63,8 +63,9 @@ def call_roll(state: State, is_new_turn: bool) -> None:
 
 @compiled
 def recover(state: State, tables: Tables) -> None:
-    for position in range(state.roster_size[state.side]):
-        index = state.roster[state.side, position]
+    side = state.side
+    for position in range(state.roster_size[side]):
+        index = state.roster[side, position]
         unit = state.units[index]
         if is_disabled(unit):
             roll = die(state.dice) if unit.bogged else 0
@@ -139,6 +140,8 @@ def _strength_against(state: State, tables: Tables, unit: Unit, target: Unit) ->
 
 @compiled
 def _can_be_hurt(state: State, tables: Tables, target: Unit) -> bool:
+    if target.fate != Fate.IN_PLAY:
+        return False
     kind, side = tables.kinds[target.kind], enemy_of(target.side)
     weakest = 1 if target.treads else max(defence_of(state, tables, target, 0), 1)
     if kind.is_ogre and not target.treads:
@@ -171,10 +174,12 @@ def _is_deadlocked(state: State, tables: Tables) -> bool:
     """Whether neither side can hurt the other, or score in any other way."""
     if state.quiet == 0 or _can_still_act(state, tables, 0) or _can_still_act(state, tables, 1):
         return False
+    if state.at_risk != NOBODY and _can_be_hurt(state, tables, state.units[state.at_risk]):
+        return False
     for side in range(SIDES):
         for position in range(state.roster_size[side]):
-            target = state.units[state.roster[side, position]]
-            if target.fate == Fate.IN_PLAY and _can_be_hurt(state, tables, target):
+            state.at_risk = state.roster[side, position]
+            if _can_be_hurt(state, tables, state.units[state.at_risk]):
                 return False
     return leading_counter(state) == NOBODY
 
