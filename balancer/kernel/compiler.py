@@ -15,6 +15,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import binding
 from llvmlite.binding import Linkage
 from numba.core import codegen, compiler, compiler_machinery, errors, ir, registry, typed_passes, types
 from numba.core.typing import templates
@@ -70,6 +71,8 @@ class _Part(codegen.JITCodeLibrary):
 class _Program(codegen.JITCodeLibrary):
     """An entry with its parts. Making them private lets LLVM inline freely, and keeps two games' symbols apart."""
 
+    has_short_loops = False
+
     def finalize(self) -> None:
         """Callers are linked before their callees, since the linker drops what nothing yet refers to."""
         reached: dict[Any, None] = {}
@@ -82,13 +85,24 @@ class _Program(codegen.JITCodeLibrary):
 
         visit(self._linking_libraries)
         self._linking_libraries[:] = reversed(reached)
-        super().finalize()
+        # LLVM would turn some conditional moves back into branches, which dice make unpredictable.
+        binding.set_option("", "-x86-cmov-converter=false")
+        try:
+            super().finalize()
+        finally:
+            binding.set_option("", "-x86-cmov-converter=true")
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        super()._optimize_final_module()
+        if not self.has_short_loops:
+            super()._optimize_final_module()
+            return
+        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
+        builder = binding.create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _Pipeline(compiler.Compiler):
@@ -96,6 +110,7 @@ class _Pipeline(compiler.Compiler):
         if self.state.library is None:
             self.state.library = _Program(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
             self.state.library.enable_object_caching()
+            self.state.library.has_short_loops = hasattr(self.state.func_id.func, "has_short_loops")
             if notice := getattr(self.state.func_id.func, "notice", None):
                 logging.getLogger("balancer").warning(notice)
         (passes,) = super().define_pipelines()
@@ -167,6 +182,12 @@ def entry(function: F) -> F:
     dispatcher = _dispatcher(function)
     dispatcher._cache = MachineCode(function)
     return cast(F, dispatcher)
+
+
+def short_loops(function: F) -> F:
+    """Put under `entry` where loops run a few times each, so that to unroll or vectorize them would only slow them."""
+    cast(Any, function).has_short_loops = True
+    return function
 
 
 def announce(dispatcher: Any, notice: str) -> None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from balancer.games.ogre.schema import CLASSES, Group, Spec
-from balancer.kernel.hexes import DIRECTIONS
 from balancer.kernel.records import I8, Code, Flag, Record
 from balancer.scenario.board import Board
 from balancer.scenario.zones import Places
@@ -50,7 +49,7 @@ class Building(NamedTuple):
 
 def as_bits(directions: np.ndarray) -> np.ndarray:
     """Flags whose last axis is the six directions, as a bit for each."""
-    return (directions @ (1 << np.arange(DIRECTIONS))).astype(np.int8)
+    return (directions @ (1 << np.arange(directions.shape[-1]))).astype(np.int8)
 
 
 class Ground:

@@ -41,7 +41,7 @@ class Kind(Record):
     second_move: I8
     terrain_class: I8
     route_class: I8
-    """The first class that this map treats alike. Sharing its `reach` and `routes` spares the cache."""
+    """Its row of `reach` and `routes`. Classes that this map treats alike share one, which spares the cache."""
     bulk: I8
     """In thirds of a vehicle."""
     is_ogre: Flag
@@ -205,11 +205,11 @@ class Tables(Common):
     nearer: np.ndarray
     """See `paths.Surroundings`, whose radius is the most hexes that a unit can cover in a move."""
     needed: np.ndarray
-    """[class, from, cell] The points that a fresh move there takes, on an empty and undamaged map."""
+    """[route class, from, cell] The points that a fresh move there takes, on an empty and undamaged map."""
     reach: Array[Span]
-    """[class, points, from, span] The same, as the hexes that so many points reach."""
+    """[route class, points, from, span] The same, as the hexes that so many points reach."""
     direct: np.ndarray
-    """[class, from, byte] See `paths.direct_of`. It holds even when every road is cut."""
+    """[route class, from, byte] See `paths.direct_of`. It holds even when every road is cut."""
     distances: np.ndarray
     distance_starts: np.ndarray
     """See `paths.distance_strips`."""
@@ -233,7 +233,7 @@ class Tables(Common):
     site_tolls: np.ndarray
     """[side, objective]"""
     routes: np.ndarray
-    """[class, goal, width] The goals are each hex, and then each way out."""
+    """[route class, goal, width] The goals are each hex, and then each way out."""
     ways_out: np.ndarray
     """[2 * side + whether the exit must score] -> zone"""
     to_way_out: np.ndarray

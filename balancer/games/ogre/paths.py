@@ -145,9 +145,10 @@ def windows_of(grid: Grid, radii: int) -> tuple[np.ndarray, np.ndarray]:
     The length is the same for every hex, so that the processor can foresee where a loop over them ends.
     """
     firsts, lengths = np.zeros((radii, grid.count), np.int16), np.zeros(radii, np.int16)
+    nearest = grid.distance.reshape(grid.count, -1, LANES).min(axis=2)
     for radius in range(radii):
-        within = grid.distance[:, : grid.count] <= radius
-        first, last = within.argmax(axis=1), grid.count - 1 - within[:, ::-1].argmax(axis=1)
-        lengths[radius] = ((last // LANES - first // LANES).max() + 1) * LANES
-        firsts[radius] = np.minimum(first // LANES * LANES, grid.width - lengths[radius])
+        within = nearest <= radius
+        first, end = LANES * within.argmax(axis=1), grid.width - LANES * within[:, ::-1].argmax(axis=1)
+        lengths[radius] = (end - first).max()
+        firsts[radius] = np.minimum(first, grid.width - lengths[radius])
     return firsts, lengths

@@ -20,7 +20,7 @@ from balancer.games.ogre.rules.turn import (
     reinforce,
 )
 from balancer.games.ogre.state import NO_OWNER, Own, Stage, State, Tactic
-from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.compiler import compiled, entry, short_loops
 from balancer.kernel.driver import Batch, play_games
 from balancer.kernel.forces import may_use
 from balancer.kernel.lanes import LANES
@@ -116,5 +116,6 @@ def redraw_secrets(state: State, tables: Tables, side: int) -> None:
 
 
 @entry
+@short_loops
 def play(tables: Tables, batch: Batch) -> None:
     play_games(set_up, play_phase, redraw_secrets, tables, batch)

@@ -2,7 +2,6 @@
 
 from balancer.games.ogre.schema import MAX_MOVE, MAX_STRUCTURES, MAX_SYSTEMS, MAX_ZONE_LIMITS
 from balancer.games.ogre.weights import Weights
-from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import HEX_SLOTS, MAX_SIDE_UNITS, MAX_SITES, SIDES, UNIT_SLOTS
 from balancer.kernel.records import I8, I16, I32, I64, Array, Code, Flag, Record, array
 from balancer.kernel.state import OWN_EVENTS, Core, Entry, Piece, Seat
@@ -16,6 +15,8 @@ MAX_MARKS = 2 * MAX_SIDE_UNITS + 2 * MAX_STRUCTURES + 3 * MAX_SITES
 NO_MARK = MAX_MARKS
 MAX_GUNS = MAX_SIDE_UNITS * MAX_SYSTEMS
 NO_OWNER = 0
+VECTOR = 32
+"""As `lanes.LANES`, which would bring in numba."""
 ACROSS = 96
 """Positions across the map, padded to whole vectors."""
 
@@ -226,7 +227,7 @@ class Outlook(Record):
     """The least whim for staying put, so that chance alone moves no sensible player."""
     stacking: I16
     hazard: I16
-    risks: Array[I16] = array(LANES)
+    risks: Array[I16] = array(VECTOR)
     """[odds in eighths] What the enemy's reply takes off the score."""
 
     hex: I16
@@ -275,7 +276,7 @@ class State(Core):
     roster_size: Array[I16] = array(SIDES)
     forward: Array[I32] = array(SIDES, MAX_ZONE_LIMITS)
     path: Array[Waypoint] = array(MAX_MOVE + 3)
-    at: Array[I16] = array(UNIT_SLOTS + 32)
+    at: Array[I16] = array(UNIT_SLOTS + VECTOR)
     """Each unit's hex, or NOWHERE when it is off the map."""
     roster: Array[I16] = array(SIDES, MAX_SIDE_UNITS + 1)
     """The units that were in play when the phase began, and those that have entered since."""
@@ -285,7 +286,7 @@ class State(Core):
     cut: Array[I8] = array(HEX_SLOTS)
     """A bit for each direction in which the hex's roads and railways are cut."""
     wet: Array[I8] = array(HEX_SLOTS)
-    line_cut: Array[I8] = array(MAX_STRUCTURES + 32)
+    line_cut: Array[I8] = array(MAX_STRUCTURES + VECTOR)
     ruined: Array[I8] = array(MAX_STRUCTURES)
     seen: Array[I64] = array(HEX_SLOTS)
     guns: Array[Gun] = array(MAX_GUNS)
@@ -293,9 +294,9 @@ class State(Core):
     mark_q: Array[I16] = array(MAX_MARKS)
     mark_r: Array[I16] = array(MAX_MARKS)
     mark_pull: Array[I16] = array(MAX_MARKS)
-    offered: Array[I64] = array(MAX_MARKS // LANES)
+    offered: Array[I64] = array(MAX_MARKS // VECTOR)
     """A bit for each mark whose shot is already in `shots`, for the outlook's owner."""
-    spurned: Array[I64] = array(MAX_MARKS // LANES)
+    spurned: Array[I64] = array(MAX_MARKS // VECTOR)
     """A bit for each that he has found not worth an assault."""
     shot_hexes: Array[I16] = array(2 * MAX_MARKS)
     shot_ranges: Array[I16] = array(2 * MAX_MARKS)

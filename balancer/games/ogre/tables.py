@@ -19,10 +19,12 @@ from balancer.games.ogre.paths import (
     spans_of,
     windows_of,
 )
-from balancer.games.ogre.schema import CLASSES, MAX_SYSTEMS, SQUADS, Spec, Weapon
+from balancer.games.ogre.schema import MAX_SYSTEMS, SQUADS, Spec, Weapon
 from balancer.games.ogre.state import Fires, Hurts, Result
 from balancer.kernel.limits import POINT
+from balancer.kernel.tables import Grid
 from balancer.scenario.aims import aims_of
+from balancer.scenario.memory import remembered
 from balancer.scenario.scenario import Scenario
 
 RESULTS = {"NE": Result.NO_EFFECT, "D": Result.DISABLED, "X": Result.DESTROYED}
@@ -35,8 +37,17 @@ def _weapon(weapon: Weapon, count: int) -> tuple[int, ...]:
     return round(weapon.value * POINT), weapon.attack, weapon.range, weapon.defence, count, hurts, fires
 
 
-def _route_class(ground: Ground, column: int) -> int:
-    return next(first for first, steps in enumerate(ground.steps) if np.array_equal(steps, ground.steps[column]))
+def _fielded(spec: Spec) -> list[str]:
+    return [name for side in spec.sides for name in spec.fielded_kinds(side)]
+
+
+def _route_classes(ground: Ground) -> tuple[np.ndarray, list[int]]:
+    """The steps of the classes that fielded units move by, those alike on this map only once; and each class's row."""
+    units = [ground.spec.units[name] for name in _fielded(ground.spec)]
+    moving = sorted({unit.terrain_class for unit in units if unit.move or unit.second_move}) or [0]
+    distinct = {ground.steps[column].tobytes(): ground.steps[column] for column in moving}
+    rows = {key: row for row, key in enumerate(distinct)}
+    return np.array(list(distinct.values())), [rows.get(steps.tobytes(), 0) for steps in ground.steps]
 
 
 def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
@@ -145,37 +156,40 @@ def _ways(ground: Ground) -> np.ndarray:
     return ways
 
 
-def _reach(ground: Ground, around: Surroundings, columns: set[int]) -> dict[str, Any]:
-    needed = np.zeros((len(CLASSES), around.grid.count, around.cells), np.int8)
-    direct = np.packbits(needed, axis=-1).view(np.int8)
-    spans: dict[tuple[int, int], np.ndarray] = {}
-    for column in columns:
-        needed[column] = needed_of(around, ground.beside, ground.steps[column, INTACT])
-        direct[column] = direct_of(around, ground.beside, ground.steps[column, CUT])
-        spans |= {(column, points): spans_of(around, needed[column] <= points) for points in range(around.radius)}
-    longest = max((table.shape[1] for table in spans.values()), default=1)
-    reach = np.zeros((len(CLASSES), around.radius, around.grid.count, longest), Span.dtype)
+@remembered(1)
+def _reach(grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int) -> dict[str, Any]:
+    around = Surroundings(grid, fastest + 1)
+    needed = np.array([needed_of(around, beside, intact) for intact in steps[:, INTACT]])
+    spans = {
+        (row, points): spans_of(around, needed[row] <= points) for row, points in np.ndindex(len(steps), fastest + 1)
+    }
+    reach = np.zeros((len(steps), fastest + 1, grid.count, max(it.shape[1] for it in spans.values())), Span.dtype)
     for key, table in spans.items():
         reach[key][:, : table.shape[1]] = table
+    direct = np.array([direct_of(around, beside, cut) for cut in steps[:, CUT]])
     return {"needed": needed, "direct": direct, "reach": reach, "spots": around.spots, "nearer": around.nearer()}
 
 
-def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, Any]:
-    """Only the classes that some fielded unit moves by are worked out."""
-    spec, grid = ground.spec, builder.grid
-    names = {name for side in spec.sides for name in spec.fielded_kinds(side)}
-    units = [spec.units[name] for name in names]
+@remembered(1)
+def _routes(grid: Grid, steps: np.ndarray, exits: np.ndarray) -> dict[str, Any]:
     to_exits = distances_to(grid, exits)
-    ranges = [spec.weapons[system].range for name in names for system in spec.systems(name)]
+    routes = np.empty((len(steps), grid.count + len(exits), grid.width), np.int8)
+    for table, intact in zip(routes, steps[:, INTACT], strict=True):
+        table[:] = routes_of(grid, intact, exits, to_exits)
+    return {"routes": routes, "to_way_out": to_exits}
+
+
+def _movement(builder: Builder, ground: Ground, steps: np.ndarray, exits: np.ndarray) -> dict[str, Any]:
+    spec, grid = ground.spec, builder.grid
+    units = [spec.units[name] for name in _fielded(spec)]
+    ranges = [spec.weapons[system].range for name in _fielded(spec) for system in spec.systems(name)]
     longest = max([0, *ranges, *(unit.range for unit in units)])
-    fastest, bonus = max([0, *(max(unit.move, unit.second_move) for unit in units)]), int(ground.steps["road"].any())
+    fastest = max([0, *(max(unit.move, unit.second_move) for unit in units)])
     firsts, lengths = windows_of(grid, fastest + longest + 2)
-    columns = {_route_class(ground, unit.terrain_class) for unit in units if unit.move or unit.second_move}
-    routes = np.zeros((len(CLASSES), grid.count + len(exits), grid.width), np.int8)
-    for column in columns:
-        routes[column] = routes_of(grid, ground.steps[column, INTACT], exits, to_exits)
     distances, distance_starts = distance_strips(grid, len(np.unique(ground.board.column)))
-    return _reach(ground, Surroundings(grid, fastest + 1), columns) | {
+    return {
+        **_reach(grid, ground.beside, steps, fastest),
+        **_routes(grid, steps, exits),
         "distances": distances,
         "distance_starts": distance_starts,
         "q": builder.row(grid.q, np.int16),
@@ -185,9 +199,7 @@ def _movement(builder: Builder, ground: Ground, exits: np.ndarray) -> dict[str, 
         "entries": ground.entries,
         "open": builder.row(ground.entries["cost"] != CLOSED, np.int8),
         "rough": builder.row(ground.entries["stops"][:, CUT], np.int8),
-        "road_bonus": bonus,
-        "routes": routes,
-        "to_way_out": to_exits,
+        "road_bonus": int(ground.steps["road"].any()),
         "window_firsts": firsts,
         "window_lengths": lengths,
     }
@@ -206,11 +218,11 @@ def prepare(scenario: Scenario) -> Tables:
     faces = np.array([(results == result).sum(axis=1) for result in Result], np.int8)
     multipliers = [[it.cover for it in ground.chart], [it.infantry_cover for it in ground.chart]]
     cover = np.array([ground.by_hex(values) for values in multipliers], np.int8)
-    route_classes = [_route_class(ground, column) for column in range(len(CLASSES))]
+    steps, route_classes = _route_classes(ground)
     return Tables(
         **common,
         **sides,
-        **_movement(builder, ground, common["zones"][sides["ways_out"]]),
+        **_movement(builder, ground, steps, common["zones"][sides["ways_out"]]),
         **_waves(scenario, ground),
         **purposes.camps_of(builder, ground),
         **purposes.terrain_sense(builder, ground, cover),
