@@ -96,6 +96,7 @@ def test_a_force_keeps_together(tmp_path):
 
 
 def test_attackers_enter_where_they_can_head_off_the_train():
-    scenario, drawn = balancer.load("gev/train", NO_DEFENCE), {"habit": 0, "homing": 32, "frontage": 0}
-    early, late = (events_of(match_of(scenario, drawn | {"train_lead": it}), "place", "attacker") for it in (0, 100))
-    assert int(early[0]["hex"][:2]) < 12 < int(late[0]["hex"][:2])
+    """The line is 11 hexes off or more, so the train has left the western half before a tank can get there."""
+    scenario = balancer.load("gev/train", NO_DEFENCE | {"sides.attacker.buy": "heavy-tank"})
+    match = match_of(scenario, {"habit": 0, "homing": 32, "frontage": 0, "train_lead": 0})
+    assert int(events_of(match, "place", "attacker")[0]["hex"][:2]) > 12

@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.ground import INTACT
 from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
-from balancer.games.ogre.player.marks import ambush_of
+from balancer.games.ogre.player.marks import ambush_of, train_run
 from balancer.games.ogre.player.scoring import ILLEGAL, absolute, keep_best
 from balancer.games.ogre.player.stance import ARTILLERY_RANGE, survey_threats
 from balancer.games.ogre.rules.board import enrol, hex_distances, put
@@ -10,7 +10,7 @@ from balancer.games.ogre.rules.movement import enter, free_places, may_enter, sp
 from balancer.games.ogre.state import ACROSS, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
-from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of
+from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of, zone_hex, zone_size
 from balancer.kernel.lanes import (
     ALL_LANES,
     LANES,
@@ -180,14 +180,25 @@ def _less_guarded(state: State, tables: Tables, hex: int, other: int) -> int:
 
 
 @compiled
-def _survey_front(state: State, tables: Tables) -> int:
+def _ambush_for(state: State, tables: Tables, unit: Unit) -> int:
+    """The hex of the line that an entering unit would like to cut, or the first after it that it can reach in time."""
+    kind, zone = tables.kinds[unit.kind], tables.groups[unit.group].zone
+    start, pace = zone_hex(tables, zone, zone_size(tables, zone) // 2), max(kind.move + kind.second_move, 1)
+    for along in range(ambush_of(tables, state.players[unit.side].weights, 0), len(tables.line)):
+        if train_run(tables.routes[kind.route_class, tables.line[along], start], kind.move, pace) < along:
+            return tables.line[along]
+    return tables.line[len(tables.line) - 1]
+
+
+@compiled
+def _survey_front(state: State, tables: Tables, leader: Unit) -> int:
     """Add up the enemy's strength by position across the map. Returns the row of the routes to make for."""
     side, enemy = state.side, enemy_of(state.side)
     for start in range(0, ACROSS, LANES):
         store(state.pressure, start, 0)
     goal = tables.grid.count + 2 * side + 1 if tables.purposes[side].runs else NOWHERE
     if tables.purposes[side].line_stake:
-        goal = tables.line[ambush_of(tables, state.players[side].weights, 0)]
+        goal = _ambush_for(state, tables, leader)
     for position in range(state.roster_size[enemy]):
         unit = state.units[state.roster[enemy, position]]
         kind = tables.kinds[unit.kind]
@@ -213,7 +224,7 @@ def _pressure_cost(state: State, tables: Tables, across: Lanes) -> Lanes:
 def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
     """The hex round which a group enters. Its place across the map becomes the side's axis."""
     side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].route_class
-    stance, weights, goal = state.stances[side], state.players[side].weights, _survey_front(state, tables)
+    stance, weights, goal = state.stances[side], state.players[side].weights, _survey_front(state, tables, unit)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
     best, places = splat(ILLEGAL), splat(camp.first)
     for start in range(camp.first, camp.end, LANES):

@@ -32,8 +32,8 @@ URGENCY_SHIFT = 4
 URGENT_MISSILE = 8
 SOFT_GUN_SHIFT = 2
 """Guns that cannot hurt armor are worth a quarter as much."""
-FUGITIVE_GUN_SHIFT = 3
-"""Those of an Ogre that is making for an exit are worth an eighth: only the loss of its treads can stop it."""
+FUGITIVE_SHIFT = 3
+"""The treads of an Ogre that is making for an exit are worth eight times as much: nothing else can stop it."""
 MOST_RESISTANCE, RESISTANCE_SHIFT = 40, 4
 TRAIN_PACE = 2 * TOP_MARKER + 1
 PULL_PER_HEX_LATE = 2 * PULL_PER_HEX
@@ -89,6 +89,12 @@ def ambush_of(tables: Tables, weights: Weights, along: int) -> int:
     return max(along + (len(tables.line) - 1 - along) * weights.train_lead // 100, 1)
 
 
+@inlined
+def train_run(way: int, move: int, pace: int) -> int:
+    """How far a train may get while a unit goes this way, at `pace` a turn but only `move` before it fires."""
+    return max((way - move + pace - 1) // pace, 1) * TRAIN_PACE
+
+
 @compiled
 def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
     """Treads matter more, the more of them must go in each turn that the Ogre needs to reach its goal."""
@@ -96,9 +102,8 @@ def tread_worth(state: State, tables: Tables, side: int, ogre: Unit) -> int:
     if ward == NOWHERE:
         return weights.treads
     way = tables.routes[tables.kinds[ogre.kind].route_class, ward, ogre.hex]
-    return min(
-        weights.treads + (weights.urgency * ogre.treads * ogre.speed // (way + 1) >> URGENCY_SHIFT), MOST_TREAD_WORTH
-    )
+    worth = weights.treads + (weights.urgency * ogre.treads * ogre.speed // (way + 1) >> URGENCY_SHIFT)
+    return min(worth << FUGITIVE_SHIFT * (ward >= tables.grid.count), MOST_TREAD_WORTH)
 
 
 @compiled
@@ -118,7 +123,6 @@ def _appraise_ogre(state: State, tables: Tables, side: int, mark: Mark, ogre: Un
         elif ogre.speed + weapon.range < stance.gap and not tables.rules.overruns:
             worth -= worth * stance.elusive * weights.outranged // (100 * 100)
         worth >>= SOFT_GUN_SHIFT * (weapon.hurts & AGAINST_ARMOR == 0)
-        worth >>= FUGITIVE_GUN_SHIFT * (tables.grid.count <= stance.ward != NOWHERE)
         mark.kill[system] = min(max(worth, LEAST_WORTH), MOST_WORTH) * (loaded_guns(tables, ogre, system) > 0)
         mark.defence[system] = defence_of(state, tables, ogre, system) << under_water
         rate = expected(tables, mark, system, Column.ONE_TO_ONE) // (HALVES * mark.defence[system])
@@ -228,8 +232,9 @@ def _head_off_train(state: State, tables: Tables, centre: int) -> None:
         if mark.aim != Aim.SITE:
             along = state.units[mark.index].along if mark.aim == Aim.UNIT else tables.structures[mark.index].along
         if along:
-            turns = max((distance(tables, centre, mark.hex) - move + pace - 1) // pace, 1)
-            in_time = min(state.units[leader].along + turns * TRAIN_PACE + 1, last)
+            in_time = min(
+                state.units[leader].along + train_run(distance(tables, centre, mark.hex), move, pace) + 1, last
+            )
             state.mark_pull[number] -= min(PULL_PER_HEX_LATE * max(max(ambush, in_time) - along, 0), MOST_PULL)
 
 
