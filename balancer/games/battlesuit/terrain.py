@@ -14,6 +14,7 @@ from balancer.kernel.limits import NOWHERE
 from balancer.kernel.records import Bundle, Code
 from balancer.kernel.tables import Grid
 from balancer.scenario.board import AXIAL_STEPS, Board
+from balancer.scenario.memory import remembered
 
 COMPASS = np.array([*AXIAL_STEPS, AXIAL_STEPS[0]], np.int64)
 RANGE_BANDS = 8
@@ -38,6 +39,17 @@ class Lie(Code):
 
 SEEN = Lie.BAND - 1
 """The bits of a lie that are not all 0 when there is sight."""
+
+
+class Relief(Bundle):
+    """All that the tables of sight depend on."""
+
+    level: np.ndarray
+    top: np.ndarray
+    deep: np.ndarray
+    looks_out: np.ndarray
+    """[hex] -> B4: a man there sees through the cover next to him."""
+    range: np.ndarray
 
 
 class Terrain(Bundle):
@@ -104,19 +116,26 @@ def lowest_eye(grid: Grid, level: np.ndarray, top: Any, ends: tuple[int, int, in
 
 
 @entry
-def _survey_pairs(grid: Grid, terrain: Terrain, numbers: Numbers) -> None:
-    level, looks_out = terrain.level, numbers.cover_depth > 0
+def _survey_pairs(grid: Grid, relief: Relief, eye_needed: np.ndarray, lies: np.ndarray) -> None:
+    level, looks_out, deep = relief.level, relief.looks_out, relief.deep
     for far in range(grid.count):
         for near in range(grid.count):
-            near_out, far_out = looks_out and terrain.cover[near] > 0, looks_out and terrain.cover[far] > 0
-            eye = lowest_eye(grid, level, terrain.top, (near, far, level[far] + 1, near_out, far_out))
-            terrain.eye_needed[far, near] = eye
+            eye = lowest_eye(grid, level, relief.top, (near, far, level[far] + 1, looks_out[near], looks_out[far]))
+            eye_needed[far, near] = eye
             distance = grid.distance[far, near]
-            seen = distance <= 1 or (level[near] + 1 >= eye and not terrain.deep[near] | terrain.deep[far])
+            seen = distance <= 1 or (level[near] + 1 >= eye and not deep[near] | deep[far])
             lie = Lie.LEVEL if level[far] == level[near] else Lie.ABOVE if level[far] > level[near] else Lie.BELOW
-            terrain.lies[far, near] = lie * seen + Lie.BAND * min(-numbers.range[distance], RANGE_BANDS - 1)
+            lies[far, near] = lie * seen + Lie.BAND * min(-relief.range[distance], RANGE_BANDS - 1)
 
 
+@remembered(1)
+def _sight(grid: Grid, relief: Relief) -> dict[str, Any]:
+    eye_needed, lies = np.zeros((2, grid.count, grid.width), np.int8)
+    _survey_pairs(grid, relief, eye_needed, lies)
+    return {"eye_needed": eye_needed, "lies": lies, "every_lie": lies.ravel()}
+
+
+@remembered(1)
 def _walks(grid: Grid, toll: np.ndarray) -> np.ndarray:
     steps = np.where(grid.neighbours == NOWHERE, FAR, toll[grid.neighbours] + 1)
     costs = costs_to(grid, steps, np.eye(grid.count, dtype=bool), MAX_MOVE + int(toll.max()))
@@ -151,22 +170,18 @@ def terrain_of(board: Board, grid: Grid, numbers: Numbers) -> Terrain:
     deep[: grid.count] = (board.terrain != Cover.CLEAR) & (cover[grid.neighbours] != Cover.CLEAR).all(axis=1)
     toll, hexes = numbers.tolls[cover], np.arange(grid.count, dtype=np.int16)[:, None]
     around = np.where(grid.neighbours == NOWHERE, hexes, grid.neighbours)
-    lies = np.zeros((grid.count, grid.width), np.int8)
-    terrain = Terrain(
+    top, looks_out = level + numbers.heights[cover], (cover != Cover.CLEAR) & (numbers.cover_depth > 0)
+    return Terrain(
         level=level,
         cover=cover,
-        top=level + numbers.heights[cover],
+        top=top,
         shelter=numbers.shelters[cover],
         toll=toll,
         deep=deep,
         around=around,
         stride=int(abs(around - hexes).max()),
-        eye_needed=np.zeros((grid.count, grid.width), np.int8),
-        lies=lies,
-        every_lie=lies.ravel(),
         walk=_walks(grid, toll),
+        **_sight(grid, Relief(level=level, top=top, deep=deep, looks_out=looks_out, range=numbers.range)),
         **_distances(grid),
         **_links(grid, around - hexes),
     )
-    _survey_pairs(grid, terrain, numbers)
-    return terrain
