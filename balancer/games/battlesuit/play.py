@@ -8,7 +8,7 @@ from balancer.games.battlesuit.rules.movement import issue
 from balancer.games.battlesuit.state import Mind, Role, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.turn import play_phase
-from balancer.kernel.compiler import compiled, entry
+from balancer.kernel.compiler import compiled, entry, short_loops
 from balancer.kernel.dice import below
 from balancer.kernel.driver import Batch, play_games
 from balancer.kernel.forces import enemy_of, units_of
@@ -82,5 +82,6 @@ def redraw_secrets(state: State, tables: Tables, side: int) -> None:
 
 
 @entry
+@short_loops
 def play(tables: Tables, batch: Batch) -> None:
     play_games(set_up, play_phase, redraw_secrets, tables, batch)

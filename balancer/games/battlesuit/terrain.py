@@ -23,8 +23,8 @@ OPEN_POINTS = (1 << OPEN_BITS) - 1
 """Crossing more open points than this is no worse: each enemy reacts only once."""
 HERE = -64
 """Below 0 whatever the toll."""
-USUAL_SHIFTS = 8
-"""A map without holes has no more."""
+SHIFTS_AT_ONCE = 4
+"""`Terrain.shifts` is padded to a multiple of this."""
 
 
 class Lie(Code):
@@ -157,7 +157,7 @@ def _distances(grid: Grid) -> dict[str, Any]:
 def _links(grid: Grid, changes: np.ndarray) -> dict[str, Any]:
     """`changes[hex, direction]` is what the step adds to its number."""
     shifts = np.setdiff1d(changes, [0]).astype(np.int64)
-    shifts = np.pad(shifts, (0, max(USUAL_SHIFTS - len(shifts), 0)))
+    shifts = np.pad(shifts, (0, -len(shifts) % SHIFTS_AT_ONCE))
     linked = np.zeros((len(shifts), grid.width), bool)
     linked[:, : grid.count] = (changes == shifts[:, None, None]).any(axis=2)
     return {"shifts": shifts, "links": np.packbits(linked, axis=1, bitorder="little").view("<i4").T.copy()}

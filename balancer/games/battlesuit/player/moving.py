@@ -167,14 +167,20 @@ def choose_move(state: State, tables: Tables, index: int) -> bool:
 
 
 @inlined
+def _cost_through(state: State, ways: Any, before: int, far: int, by_air: bool) -> int:
+    """By the cost of the way, then by exposure, with the point in the low bits."""
+    walk = ways[before] >> OPEN_BITS
+    cost = ways[before] + 0 if by_air else walk + state.toll[before] + LANES * (walk >= far)
+    return (cost * LANES + state.desk.layers[0 + by_air].worst[before]) * HEX_SLOTS + before
+
+
+@inlined
 def _step_before(state: State, tables: Tables, ways: Any, hex: int, by_air: bool) -> int:
     """The neighbour that is cheapest to come through, and of those the least exposed."""
-    worst, far, least = state.desk.layers[0 + by_air].worst, ways[hex] >> OPEN_BITS, 1 << 40
-    for direction in range(DIRECTIONS):
-        before = tables.terrain.around[hex, direction]
-        walk = ways[before] >> OPEN_BITS
-        cost = ways[before] + 0 if by_air else walk + state.toll[before] + LANES * (walk >= far)
-        least = min(least, (cost * LANES + worst[before]) * HEX_SLOTS + before)
+    around, far, least = tables.terrain.around[hex], ways[hex] >> OPEN_BITS, 1 << 40
+    for direction in range(DIRECTIONS // 2):
+        one = _cost_through(state, ways, around[direction], far, by_air)
+        least = min(least, one, _cost_through(state, ways, around[direction + DIRECTIONS // 2], far, by_air))
     return least & HEX_SLOTS - 1
 
 

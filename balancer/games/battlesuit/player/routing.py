@@ -19,11 +19,11 @@ from balancer.games.battlesuit.player.fields import (
 from balancer.games.battlesuit.rules.ground import distance_between
 from balancer.games.battlesuit.state import Role, State
 from balancer.games.battlesuit.tables import Tables
-from balancer.games.battlesuit.terrain import USUAL_SHIFTS
+from balancer.games.battlesuit.terrain import SHIFTS_AT_ONCE
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import units_of
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, high_product, lesser, load, look_up, quotient, splat, store, where
+from balancer.kernel.lanes import LANES, Lanes, high_product, lesser, load, look_up, quotient, splat, store, where
 from balancer.kernel.state import Fate
 
 TOO_LATE = 5000
@@ -84,17 +84,23 @@ def _halt(state: State, tables: Tables, turns: int, pace: int) -> None:
 
 
 @inlined
+def _or_beyond(best: Lanes, ways: Any, way: int) -> Lanes:
+    """The lesser of `best` and the cost of stepping this way, for the points that have such a neighbour."""
+    entering, place, shifts, links = ways
+    return where(links[way], lesser(best, load(entering, place + shifts[way])), best)
+
+
+@inlined
 def _step_back(state: State, tables: Tables, step: int, starts: Any) -> None:
     """One movement point further from the halt. What lies beyond a point of cover is felt a step later."""
     terrain, desk = tables.terrain, state.desk
     entering, entering_next = desk.entering[step & 1], desk.entering[~step & 1]
     for start in starts:
         before = best = load(desk.onward, start)
-        links = terrain.links[quotient(start, LANES)]
-        for way in range(USUAL_SHIFTS):  # Apart from the rest, so that the loop is unrolled.
-            best = where(links[way], lesser(best, load(entering, MARGIN + start + terrain.shifts[way])), best)
-        for way in range(USUAL_SHIFTS, len(links)):
-            best = where(links[way], lesser(best, load(entering, MARGIN + start + terrain.shifts[way])), best)
+        ways = (entering, MARGIN + start, terrain.shifts, terrain.links[quotient(start, LANES)])
+        for way in range(0, len(terrain.shifts), SHIFTS_AT_ONCE):
+            best = _or_beyond(_or_beyond(best, ways, way), ways, way + 1)
+            best = _or_beyond(_or_beyond(best, ways, way + 2), ways, way + 3)
         store(desk.onward, start, best)
         store(entering_next, MARGIN + start, where(load(state.toll, start) > 0, before, best))
 
