@@ -57,8 +57,11 @@ class Ground(Bundle):
 
 
 @compiled
-def sum_between(grid: Grid, veil: Any, start: int, end: int) -> int:
-    """G6: the lower sum of the two lines that lean either way. A line that stays on the map beats one that does not."""
+def sum_between(grid: Grid, veil: Any, start: int, end: int, enough: int) -> int:
+    """G6: the lower sum of the two lines that lean either way, or the first if it is no more than `enough`.
+
+    A line that stays on the map beats one that does not.
+    """
     least = OFF_MAP * OFF_MAP
     for lean in range(-1, 2, 2):
         line = 0
@@ -66,6 +69,8 @@ def sum_between(grid: Grid, veil: Any, start: int, end: int) -> int:
             hex = hex_on_line(grid, start, end, step, lean)
             line += OFF_MAP if hex == NOWHERE else veil[hex]
         least = min(least, line)
+        if least <= enough:
+            break
     return least % OFF_MAP
 
 
@@ -74,7 +79,7 @@ def _fill_between(grid: Grid, veil: np.ndarray, reach: int, between: np.ndarray)
     for start in range(grid.count):
         for end in range(start + 1):
             if grid.distance[start, end] <= reach:
-                between[start, end] = between[end, start] = min(sum_between(grid, veil, start, end), FAR)
+                between[start, end] = between[end, start] = min(sum_between(grid, veil, start, end, 0), FAR)
 
 
 def _costs(terrain: Terrain) -> list[int]:

@@ -7,7 +7,8 @@ import numpy as np
 from balancer.games.grav_armor import combat
 from balancer.games.grav_armor.parts import MAX_COVER, Armament, UnitType
 from balancer.games.grav_armor.schema import Spec
-from balancer.games.grav_armor.state import FLIGHT, MAX_WEAPONS, NO_SHOT, Effect, Role
+from balancer.games.grav_armor.state import FLIGHT, NO_SHOT, Effect, Role
+from balancer.games.grav_armor.workspace import MAX_WEAPONS
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES
 from balancer.kernel.records import I8, I16, Array, Flag, Record, array

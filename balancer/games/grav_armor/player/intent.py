@@ -7,9 +7,10 @@ from balancer.games.grav_armor.player.foes import PRODUCT_SHIFT, scaled, worths
 from balancer.games.grav_armor.player.goals import ALL, NEARBY, SHARE_SHIFT
 from balancer.games.grav_armor.roster import USUAL_FRAILTY, USUAL_VALUE
 from balancer.games.grav_armor.rules.presence import slot_of
-from balancer.games.grav_armor.state import FLIGHT, Intent, Role, State
+from balancer.games.grav_armor.state import FLIGHT, Role, State
 from balancer.games.grav_armor.tables import NOISE_BITS, NOISE_START_BITS, Tables
 from balancer.games.grav_armor.weights import WHOLE_SHIFT
+from balancer.games.grav_armor.workspace import Intent
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import blunders, random_bits
 from balancer.kernel.hexes import FAR

@@ -8,7 +8,7 @@ from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, explain_ends
 from balancer.games.grav_armor.player.survey import BLOCKED, refresh_company
 from balancer.games.grav_armor.state import FLIGHT, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.compiler import inlined
 from balancer.kernel.hexes import DIRECTIONS
 from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, load, splat, top_of, where
 from balancer.kernel.limits import NOWHERE
@@ -25,7 +25,7 @@ MAX_MARKDOWN = 4000
 GUNS_FEARED = 3
 
 
-@compiled
+@inlined
 def _trace(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> int:
     """Fill in the route backward from its end. Returns the most guns that bear on a hex passed, or BLOCKED."""
     rows, row = tables.ground.rows, tables.ground.row_starts[origin, way]

@@ -3,8 +3,9 @@
 from balancer.games.grav_armor.ground import load_row
 from balancer.games.grav_armor.player.survey import BARRED, CERTAIN, risk_of, window
 from balancer.games.grav_armor.roster import HARM_SHIFT
-from balancer.games.grav_armor.state import FLIGHT, Intent, Role, State, Unit
+from balancer.games.grav_armor.state import FLIGHT, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
+from balancer.games.grav_armor.workspace import Intent
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.lanes import (
     LANES,

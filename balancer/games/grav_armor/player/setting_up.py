@@ -3,7 +3,15 @@
 from balancer.games.grav_armor.ground import RANGES, load_row
 from balancer.games.grav_armor.player.intent import shake
 from balancer.games.grav_armor.player.scoring import WORST, noise
-from balancer.games.grav_armor.rules.presence import HIDING_COVER, build_city, has_room, hide, put_down, remove_dummy
+from balancer.games.grav_armor.rules.presence import (
+    HIDING_COVER,
+    build_city,
+    has_room,
+    hide,
+    put_down,
+    remove_dummy,
+    slot_of,
+)
 from balancer.games.grav_armor.rules.transport import has_place_for, stow
 from balancer.games.grav_armor.state import Role, State, Tactic, Unit
 from balancer.games.grav_armor.tables import NO_ANCHOR, NOISE_BITS, Tables
@@ -11,7 +19,19 @@ from balancer.kernel.compiler import compiled
 from balancer.kernel.dice import below
 from balancer.kernel.forces import enemy_of, may_use, place, units_of, zone_hex, zone_size
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, greater, lane_numbers, lesser, load, splat, store, top_of, where
+from balancer.kernel.lanes import (
+    LANES,
+    greater,
+    lane_numbers,
+    largest,
+    lesser,
+    load,
+    lowest_bit,
+    splat,
+    store,
+    top_of,
+    where,
+)
 from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, SIDES
 from balancer.kernel.state import NEITHER, Fate
 from balancer.kernel.tables import ANYWHERE
@@ -140,8 +160,8 @@ def _anchor(state: State, tables: Tables, index: int) -> tuple[int, int]:
     if unit.capacity and unit.role <= Role.GRAV and may_use(state, unit.side, Tactic.CARRIERS):
         for other in units_of(state, unit.side):
             fare = state.units[other]
-            if fare.role == Role.INFANTRY and fare.group == unit.group and fare.stands and not fare.booked:
-                fare.booked = True
+            if fare.role == Role.INFANTRY and fare.group == unit.group and fare.stands and not state.roll.booked[other]:
+                state.roll.booked[other] = 1
                 return fare.hex, 0
     if len(tables.objectives) and unit.role != Role.FORT and not unit.leaving:
         return _objective_to_guard(state, tables, unit.side), FAR
@@ -239,13 +259,16 @@ def choose_rearguard(state: State, tables: Tables, side: int) -> None:
     """The strong and slow stay behind. Carriers go, since with infantry they fill two places."""
     leaving = 0
     for index in units_of(state, side):
-        leaving += state.units[index].leaving
+        unit = state.units[index]
+        kind = tables.kinds[unit.kind]
+        fit = kind.value * (unit.role != Role.INFANTRY) + (kind.reach - kind.move) * SLOWNESS
+        state.fits[slot_of(index)] = fit if unit.leaving else WORST
+        leaving += unit.leaving
+    store(state.fits, state.mustered[side], WORST)
     for _ in range((leaving * state.players[side].weights.rearguard + 50) // 100):
-        best, best_fit = NOBODY, WORST
-        for index in units_of(state, side):
-            unit = state.units[index]
-            kind = tables.kinds[unit.kind]
-            fit = kind.value * (unit.role != Role.INFANTRY) + kind.reach * SLOWNESS - kind.move * SLOWNESS
-            if unit.leaving and not unit.rearguard and fit > best_fit:
-                best, best_fit = index, fit
-        state.units[best].rearguard = True
+        best, best_fit = 0, WORST
+        for start in range(0, state.mustered[side], LANES):
+            fits = load(state.fits, start)
+            if largest(fits) > best_fit:
+                best, best_fit = start + lowest_bit(fits == largest(fits)), largest(fits)
+        state.fits[best], state.units[side * MAX_SIDE_UNITS + best].rearguard = WORST, True

@@ -13,7 +13,7 @@ from balancer.games.grav_armor.player.scoring import (
 )
 from balancer.games.grav_armor.player.survey import refresh_company, window
 from balancer.games.grav_armor.player.troops import tosses, unload_all
-from balancer.games.grav_armor.rules.presence import is_gone, pick_up, put_down
+from balancer.games.grav_armor.rules.presence import distances, is_gone, pick_up, put_down, standing, vectors_of
 from balancer.games.grav_armor.rules.transport import (
     descend,
     lift,
@@ -24,8 +24,8 @@ from balancer.games.grav_armor.rules.transport import (
 )
 from balancer.games.grav_armor.state import Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.kernel.compiler import compiled
-from balancer.kernel.lanes import LANES, bit_count, lesser, load, splat, store, top_of, where
+from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.lanes import LANES, bit_count, lesser, load, lowest_bit, splat, store, top_of, where
 from balancer.kernel.limits import NOBODY, NOWHERE
 
 MAX_PRIZE = 4000
@@ -43,45 +43,53 @@ def plan_withdrawal(state: State, tables: Tables) -> None:
     for position in range(lineup.count):
         index = lineup.living[position]
         unit = state.units[index]
-        unit.rearguard, unit.booked = unit.rearguard & holds_on, False
+        unit.rearguard, state.roll.booked[index] = unit.rearguard & holds_on, 0
         state.roll.fleeing[index] = unit.leaving & (not unit.rearguard)
 
 
-@compiled
-def _is_waiting(unit: Unit) -> bool:
-    """Whether it wants a place in a ship, and has none kept for it in this phase."""
-    return unit.leaving & unit.stands & (not unit.rearguard) & (not unit.booked)
+@inlined
+def _waiting(state: State, start: int) -> int:
+    """Which of 32 units want a place in a ship, and have none kept for them in this phase."""
+    return standing(state, start) & (load(state.roll.fleeing, start) != 0) & (load(state.roll.booked, start) == 0)
+
+
+@inlined
+def _mark_passenger(state: State, tables: Tables, unit: Unit, worth: int, most: int) -> None:
+    prize, move = state.survey.prize, tables.kinds[unit.kind].move
+    start, end = window(tables, unit.hex, move)
+    while start < end:
+        in_reach = load_row(tables.ground, unit.role, unit.hex, start) + load(state.entry[unit.role], start) <= move
+        store(prize, start, lesser(load(prize, start) + where(in_reach, worth, 0), most))
+        start += LANES
 
 
 @compiled
 def _mark_passengers(state: State, tables: Tables, ship: Unit) -> None:
     """Make each hex's prize the places that would be filled by units that could board there next turn."""
-    lineup, prize = state.lineups[ship.side], state.survey.prize
     each = state.players[ship.side].weights.boarding << PRIZE_SHIFT
     most = min(each * tables.kinds[ship.kind].capacity, MAX_PRIZE << PRIZE_SHIFT)
-    for position in range(lineup.count):
-        unit = state.units[lineup.living[position]]
-        if _is_waiting(unit):
-            move = tables.kinds[unit.kind].move
-            first, end = window(tables, unit.hex, move)
-            for start in range(first, end, LANES):
-                in_reach = (
-                    load_row(tables.ground, unit.role, unit.hex, start) + load(state.entry[unit.role], start) <= move
-                )
-                filled = load(prize, start) + where(in_reach, min(each * places_taken(unit), most), 0)
-                store(prize, start, lesser(filled, most))
+    for start in vectors_of(state, ship.side):
+        waiting = _waiting(state, start)
+        while waiting:
+            unit = state.units[start + lowest_bit(waiting)]
+            waiting &= waiting - 1
+            _mark_passenger(state, tables, unit, min(each * places_taken(unit), most), most)
 
 
 @compiled
 def _keep_places(state: State, tables: Tables, ship: Unit) -> None:
     """Those who can fill a ship that has just landed are no reason for the next ship to land beside it."""
-    lineup, places = state.lineups[ship.side], tables.kinds[ship.kind].capacity
-    for position in range(lineup.count):
-        unit = state.units[lineup.living[position]]
-        if places > 0 and _is_waiting(unit):
+    places = tables.kinds[ship.kind].capacity
+    for start in vectors_of(state, ship.side):
+        near = _waiting(state, start) & (
+            distances(tables, state.roll, start, ship.hex) <= load(state.roll.stride, start)
+        )
+        while near and places > 0:
+            index = start + lowest_bit(near)
+            unit, near = state.units[index], near & near - 1
             cost = passed_on_way(tables.ground, unit.role, unit.hex, ship.hex) + state.entry[unit.role, ship.hex]
             if cost <= tables.kinds[unit.kind].move:
-                unit.booked, places = True, places - places_taken(unit)
+                state.roll.booked[index], places = 1, places - places_taken(unit)
 
 
 @compiled

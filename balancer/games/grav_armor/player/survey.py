@@ -4,7 +4,7 @@ from typing import Any
 
 from balancer.games.grav_armor.ground import RANGES, load_row
 from balancer.games.grav_armor.roster import USUAL_FRAILTY
-from balancer.games.grav_armor.rules.presence import slot_of
+from balancer.games.grav_armor.rules.presence import slot_of, vectors_of
 from balancer.games.grav_armor.state import FLIGHT, NO_KIND, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.games.grav_armor.weights import WHOLE_SHIFT
@@ -83,14 +83,14 @@ def add_gun(state: State, tables: Tables, index: int, number: int, sign: int) ->
 
 @compiled
 def _mark_search(state: State, tables: Tables) -> None:
-    lineup = state.lineups[enemy_of(state.side)]
-    for position in range(lineup.count):
-        unit = state.units[lineup.living[position]]
-        if unit.hidden:
+    search = state.players[state.side].weights.search
+    for start in vectors_of(state, enemy_of(state.side)):
+        counters = load(state.roll.hiding, start) != 0
+        while counters:
+            hex = state.roll.hex[start + lowest_bit(counters)]
+            counters &= counters - 1
             for direction in range(DIRECTIONS):
-                state.survey.lure[tables.grid.neighbours[unit.hex, direction]] = state.players[
-                    state.side
-                ].weights.search
+                state.survey.lure[tables.grid.neighbours[hex, direction]] = search
 
 
 @compiled

@@ -34,7 +34,7 @@ def detects(state: State, tables: Tables, firer: Unit, target: Unit, distance: i
     seen = tables.ground.between[tables.grid.count if firer.airborne else firer.hex, target.hex] <= spare
     may_cross_city = state.city_gap[firer.hex] + state.city_gap[target.hex] <= distance
     if seen * may_cross_city > firer.airborne + target.airborne:
-        return sum_between(tables.grid, state.veil, firer.hex, target.hex) <= spare
+        return sum_between(tables.grid, state.veil, firer.hex, target.hex, spare) <= spare
     return seen | target.airborne
 
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from balancer.games.grav_armor.ground import RANGES, load_row, passed_on_way
-from balancer.games.grav_armor.state import ABSENT, MAX_WEAPONS, NO_SHOT, WAYS, Foes, Guns, Own, Role, Roll, State, Unit
+from balancer.games.grav_armor.state import ABSENT, NO_SHOT, WAYS, Own, Role, Roll, State, Unit
 from balancer.games.grav_armor.tables import Tables
+from balancer.games.grav_armor.workspace import MAX_WEAPONS, Foes, Guns
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, leave, units_of
 from balancer.kernel.hexes import FAR
@@ -128,7 +129,16 @@ def equip(state: State, tables: Tables, side: int) -> None:
     for start in vectors_of(state, side):
         store(roll.q, start, ABSENT)
         store(roll.reach, start, NO_SHOT)
-        for column in (roll.r, roll.hiding, roll.disrupted, roll.shots, roll.laden, roll.fleeing, roll.role):
+        for column in (
+            roll.r,
+            roll.hiding,
+            roll.disrupted,
+            roll.shots,
+            roll.laden,
+            roll.fleeing,
+            roll.booked,
+            roll.role,
+        ):
             store(column, start, 0)
     for index in units_of(state, side):
         unit = state.units[index]
@@ -136,7 +146,7 @@ def equip(state: State, tables: Tables, side: int) -> None:
         unit.carrier = unit.first_passenger = unit.next_passenger = unit.ride = NOBODY
         unit.role, unit.ew, unit.capacity, unit.load, unit.goal = kind.role, kind.ew, kind.capacity, 0, NOWHERE
         unit.stands = unit.flew = unit.moved = unit.hidden = False
-        unit.posted = unit.rearguard = unit.booked = False
+        unit.posted = unit.rearguard = False
         unit.airborne = (kind.role == Role.FIGHTER) | (kind.role == Role.ORTILLERY)
         unit.sheltered, unit.leaving = deployment.sheltered, deployment.withdraws[unit.kind] != 0
         _enrol(state, tables, index)
