@@ -50,6 +50,14 @@ class Ground(Bundle):
     """[origin, way or RANGES]"""
     windows: Array[Window]
     """[radius, origin]"""
+    widest: np.ndarray
+    """[radius] The length of the longest window round a hex."""
+    lines: np.ndarray
+    """[q, r, step] The hexes passed on a straight way, as offsets in `cells`, then zeros. `stride` is added to q and r."""
+    cells: np.ndarray
+    """The grid's `at`, flattened."""
+    stride: int
+    """The most hexes that any unit can go in a move."""
     repeated: np.ndarray
     """[number] A vector of that number in int8, with which a table's row is compared without being widened."""
     reach: int
@@ -147,8 +155,16 @@ def _windows(distances: np.ndarray) -> Any:
     return windows
 
 
-def build_ground(builder: Builder, zones: np.ndarray, reach: int, ways: set[int]) -> Ground:
-    """`zones[zone, hex]` are the origins after the hexes. The tables serve up to this range, and these ways."""
+def _lines(grid: Grid, stride: int) -> np.ndarray:
+    """The two coordinates are rounded opposite ways at a half, so that each hex is next to the one before."""
+    q, r, step = np.ogrid[-stride : stride + 1, -stride : stride + 1, 1 : stride + 1]
+    length = np.maximum(np.maximum(abs(q), abs(r)), np.maximum(abs(q + r), 1))
+    across, down = (2 * q * step + length) // (2 * length), (2 * r * step + length - 1) // (2 * length)
+    return ((across * grid.at.shape[1] + down) * (step < length)).astype(np.int16)
+
+
+def build_ground(builder: Builder, zones: np.ndarray, reach: int, stride: int, ways: set[int]) -> Ground:
+    """`zones[zone, hex]` are the origins after the hexes. The tables serve up to this range and stride, and these ways."""
     scenario, grid = builder.scenario, builder.grid
     spec, board = scenario.spec, scenario.board
     planet = spec.planets[spec.planet]  # type: ignore[attr-defined]
@@ -164,6 +180,7 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ways: set[int]
     _fill_between(grid, least_veil, reach, between)
 
     through = {way: _through(grid, entry[way], zones) for way in sorted(ways | {FLIGHT})}
+    windows = _windows(np.vstack([grid.distance, through[FLIGHT][grid.count :].clip(0, FAR - 1) + 1]))
     return Ground(
         cover=builder.row(cover, np.int16),
         veil=builder.row(veil, np.int16),
@@ -175,7 +192,11 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, ways: set[int]
         city_gap=0 if (least_veil < veil).any() else FAR,
         between=between,
         **_rows(grid, through | {RANGES: grid.distance}),
-        windows=_windows(np.vstack([grid.distance, through[FLIGHT][grid.count :].clip(0, FAR - 1) + 1])),
+        windows=windows,
+        widest=(windows["end"] - windows["first"])[:, : grid.count].max(axis=1),
+        lines=_lines(grid, stride),
+        cells=grid.at.ravel(),
+        stride=stride,
         repeated=np.arange(FAR + 1, dtype=np.int8).repeat(LANES).reshape(-1, LANES),
         reach=reach,
     )

@@ -235,6 +235,7 @@ def prepare(scenario: Scenario) -> Tables:
     pinned_origins[[board.find(label) or 0 for label in pins]] = first_pin + np.arange(len(pins))
     fielded = kinds[[scenario.kinds.index(name) for side in scenario.sides for name in spec.fielded_kinds(side)]]
     reach = int(fielded.reach[fielded.reach < FAR].max(initial=1))
+    stride = int(fielded.stride.max(initial=1))
     ways = {int(role) for role in fielded.role if role <= Role.GRAV}
 
     depths = np.array([_depths(builder, side) for side in scenario.sides])
@@ -255,7 +256,7 @@ def prepare(scenario: Scenario) -> Tables:
         **common,
         **_rulings(spec),
         kinds=kinds,
-        ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, ways),
+        ground=build_ground(builder, np.array(zones + [mask([label]) for label in pins]), reach, stride, ways),
         deployments=deployments,
         pinned_origins=pinned_origins,
         orbit_origin=first_pin - 1,

@@ -59,7 +59,6 @@ class Foes(Record):
 class Guns(Record):
     """The enemy's first weapons, by their unit's number within the side, and from `second` on his second weapons."""
 
-    q: Array[I16] = array(MAX_GUNS)
     r: Array[I16] = array(MAX_GUNS)
     """ABSENT where there is no gun on the map."""
     hex: Array[I16] = array(MAX_GUNS)

@@ -67,7 +67,6 @@ def describe_guns(state: State, tables: Tables, start: int, number: int) -> int:
     punch = where(hidden, outlook.suspect_punch, ew + load(roll.attack[number], start)) + tables.par
     close = where(hidden, GUN, load(roll.close[number], start))
     present = standing(state, start) & (~hidden & (reach > NO_SHOT) if number else -1)
-    store(guns.q, place, load(roll.q, start))
     store(guns.r, place, where(present, load(roll.r, start), ABSENT))
     store(guns.hex, place, load(roll.hex, start))
     store(guns.lines, place, where(load(roll.aloft, start) != 0, tables.grid.count, load(roll.hex, start)))

@@ -48,7 +48,9 @@ def _mark_target(state: State, tables: Tables, hex: int, reach: int, lane: int) 
     ground, near, far = tables.ground, splat(state.near_shots[lane]), splat(state.far_shots[lane])
     ranges, lines = ground.row_starts[hex, RANGES], ground.between[hex]
     longest, thickest = load(ground.repeated[reach], 0), load(ground.repeated[state.spare_ew[lane]], 0)
-    start, end = window(tables, hex, reach)
+    length = ground.widest[reach]  # the same for every target, so that the processor foresees the loop's end
+    start = min(window(tables, hex, reach)[0], tables.grid.width - length)
+    end = start + length
     while True:
         distance, best = load(ground.rows, ranges + start), load(state.survey.prize, start)
         in_sight = (distance <= longest) & (load(lines, start) <= thickest)

@@ -5,12 +5,12 @@ from balancer.games.grav_armor.player.foes import GUN
 from balancer.games.grav_armor.player.intent import favour
 from balancer.games.grav_armor.player.prizes import mark_shots
 from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, explain_ends, explain_markdown, weigh_ends
-from balancer.games.grav_armor.player.survey import BLOCKED, refresh_company
+from balancer.games.grav_armor.player.survey import BLOCKED, HORIZON, refresh_company
 from balancer.games.grav_armor.state import FLIGHT, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import inlined
 from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import LANES, Lanes, bit_count, greater, load, splat, top_of, where
+from balancer.kernel.lanes import LANES, bit_count, splat, top_of, where
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.state import Fate
 
@@ -50,28 +50,37 @@ def _trace(state: State, tables: Tables, way: int, origin: int, budget: int, end
 
 
 @inlined
-def _outside(places: Lanes, one: int, other: int, length: int) -> Lanes:
-    """How far places are, along one axis, from the hexes that a straight way of this length passes."""
-    inset = abs(one - other) == length
-    return greater(min(one, other) + inset - places, places - (max(one, other) - inset))
+def _goes_straight(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> bool:
+    """Whether the straight way there is within the budget and unwatched. If so, and for a log, it is the route."""
+    ground, grid, guns = tables.ground, tables.grid, state.survey.sky if way == FLIGHT else state.survey.watch
+    line = ground.lines[grid.q[origin] - grid.q[end] + ground.stride, grid.r[origin] - grid.r[end] + ground.stride]
+    cell, seen, cost = grid.q[end] * grid.at.shape[1] + grid.r[end], 0, min(state.entry[way, end], budget)
+    step = 0
+    while step < budget - 1:
+        hex, is_passed = ground.cells[cell + line[step]], line[step] != 0
+        seen, cost, step = seen | guns[hex] * is_passed, cost + (state.entry[way, hex] * is_passed), step + 1
+    is_clear = (seen == 0) & (cost <= budget)
+    while state.logging and is_clear and line[state.steps - 1]:
+        state.route[state.steps] = ground.cells[cell + line[state.steps - 1]]
+        state.steps += 1
+    return is_clear
 
 
 @inlined
-def _is_clear(state: State, tables: Tables, way: int, origin: int, end: int) -> bool:
-    """Whether no enemy, ready gun or city is anywhere near the cheapest ways there, so that any of them will do."""
-    guns, grid, passed = state.guns, tables.grid, passed_on_way(tables.ground, way, origin, end)
-    is_entering = origin >= grid.count
-    start, length, base = end if is_entering else origin, passed + 1, 0
-    q, r, end_q, end_r = grid.q[start], grid.r[start], grid.q[end], grid.r[end]
-    detour = length - max(abs(q - end_q), abs(r - end_r), abs(q + r - end_q - end_r))
-    near = (way != FLIGHT) & (state.city_gap[start] + state.city_gap[end] <= length << is_entering)
-    while base < guns.count:
-        across, down = load(guns.q, base), load(guns.r, base)
-        gap = greater(_outside(across, q, end_q, length), _outside(down, r, end_r, length))
-        gap = greater(gap, _outside(across + down, q + r, end_q + end_r, length))
-        near |= gap - detour <= where(load(guns.ready, base) != 0, load(guns.reach, base), 0)
-        base += LANES
-    return near * passed == 0
+def _is_remote(state: State, tables: Tables, way: int, origin: int, end: int) -> bool:
+    """Whether no enemy or city is anywhere near the cheapest ways there, so that any of them will do."""
+    is_entering = origin >= tables.grid.count
+    start, length = end if is_entering else origin, passed_on_way(tables.ground, way, origin, end) + 1 << is_entering
+    gaps = 2 * HORIZON - state.survey.nearness[start] - state.survey.nearness[end]
+    avoids_cities = (way == FLIGHT) | (state.city_gap[start] + state.city_gap[end] > length)
+    return avoids_cities & (gaps - length > 2 * tables.ground.reach)
+
+
+@inlined
+def _is_clear(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> bool:
+    """Nothing can happen on a clear way, so only a log needs its steps."""
+    is_straight = origin < tables.grid.count and _goes_straight(state, tables, way, origin, budget, end)
+    return is_straight | (_is_remote(state, tables, way, origin, end) & (not state.logging))
 
 
 @inlined
@@ -116,8 +125,7 @@ def choose_route(state: State, tables: Tables, index: int) -> None:
         way, budget = (FLIGHT, flight) if state.flying else (unit.role, move)
         state.route[0], state.steps = end, (score != WORST) & (end != unit.intent.origin)
         state.steps *= not _holds_back(state, tables, unit, score)
-        # Nothing can happen on a clear way, so only a log needs its steps.
-        if not state.steps or (not state.logging and _is_clear(state, tables, way, unit.intent.origin, end)):
+        if not state.steps or _is_clear(state, tables, way, unit.intent.origin, budget, end):
             return
         worst = _trace(state, tables, way, unit.intent.origin, budget, end)
         if worst == 0 and not state.logging:

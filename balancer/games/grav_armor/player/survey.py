@@ -72,7 +72,7 @@ def _bears(state: State, tables: Tables, gun: int, start: int) -> tuple[Lanes, i
 def add_gun(state: State, tables: Tables, index: int, number: int, sign: int) -> None:
     """Add a weapon to the ready guns, or with a sign of -1 take out one that is about to fire."""
     survey, gun = state.survey, slot_of(index) + number * state.guns.second
-    weight, state.guns.ready[gun] = state.guns.weight[gun] * sign, sign > 0
+    weight = state.guns.weight[gun] * sign
     first, end = window(tables, state.guns.hex[gun], state.guns.reach[gun])
     for start in range(first, end, LANES):
         _, in_range, seen, punch = _bears(state, tables, gun, start)

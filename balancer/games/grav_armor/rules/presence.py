@@ -5,7 +5,7 @@ from typing import Any
 from balancer.games.grav_armor.ground import RANGES, load_row, passed_on_way
 from balancer.games.grav_armor.state import ABSENT, NO_SHOT, WAYS, Own, Role, Roll, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.games.grav_armor.workspace import MAX_WEAPONS, Foes, Guns
+from balancer.games.grav_armor.workspace import MAX_WEAPONS, Foes
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, leave, units_of
 from balancer.kernel.hexes import FAR
@@ -32,14 +32,14 @@ def vectors_of(state: State, side: int) -> Any:
 
 
 @inlined
-def distances_from(places: Roll | Foes | Guns, start: int, q: int, r: int) -> Lanes:
+def distances_from(places: Roll | Foes, start: int, q: int, r: int) -> Lanes:
     across, down = load(places.q, start) - q, load(places.r, start) - r
     slant = across + down
     return greater(greater(greater(across, 0 - across), greater(down, 0 - down)), greater(slant, 0 - slant))
 
 
 @inlined
-def distances(tables: Tables, places: Roll | Foes | Guns, start: int, hex: int) -> Lanes:
+def distances(tables: Tables, places: Roll | Foes, start: int, hex: int) -> Lanes:
     """From a hex to 32 units."""
     return distances_from(places, start, tables.grid.q[hex], tables.grid.r[hex])
 
