@@ -33,7 +33,8 @@ def _losses(results: Results, side: str, units: dict[str, dict[str, float]]) -> 
         if it["fielded"]
     )
     text = f"{results.scenario.side_title(side)} loses {number(lost)} of {number(fielded)}"
-    text += f" and exits {number(left)}" * (left >= 0.05) + (f" (lost: {kinds})." if kinds else ".")
+    has_exits = bool(results.scenario.spec.sides[side].exits)  # without any, what left was no unit: a dummy, say
+    text += f" and exits {number(left)}" * (has_exits and left >= 0.05) + (f" (lost: {kinds})." if kinds else ".")
     return wrapped(text, hanging="  ").replace("\N{NBSP}", " ")
 
 

@@ -52,6 +52,12 @@ def test_unarmed_rebels_are_found_and_a_lone_fort_destroyed():
     assert score(KELBAKER, changes=without(KELBAKER, "league", ["starport"])) > 0.99
 
 
+def test_the_summary_does_not_say_that_dummies_exit():
+    rebels, retreat = (balancer.run(name, 50, jobs=1, skill="regular") for name in (REBELS, RETREAT))
+    assert "and exits" not in " ".join(str(rebels).split())
+    assert "and exits" in " ".join(str(retreat).split())
+
+
 def test_a_mirrored_scenario_gives_the_mirrored_result(tmp_path):
     half = ["YYOYYGYYYYOY", "YGYYBYYOYYYY", "YYYMYYYYGYYO", "OYYYYOYYYYYY"]
     rows = half + [row[::-1] for row in half[::-1]]
