@@ -13,6 +13,7 @@ from balancer.kernel.lanes import LANES, Lanes, load
 from balancer.kernel.limits import HEX_SLOTS, NOWHERE
 from balancer.kernel.records import I16, Array, Bundle, Record
 from balancer.kernel.tables import Grid
+from balancer.scenario.memory import remembered
 
 WHOLE_MOVE = MAX_MOVE + 1
 """The cost "all": nobody can pay it, so only a move of one hex gets in (G15)."""
@@ -53,7 +54,7 @@ class Ground(Bundle):
     widest: np.ndarray
     """[radius] The length of the longest window round a hex."""
     lines: np.ndarray
-    """[q, r, step] The hexes passed on a straight way, as offsets in `cells`, then zeros. `stride` is added to q and r."""
+    """[stride + q, stride + r, step] The hexes passed on a straight way, as offsets in `cells`, then zeros."""
     cells: np.ndarray
     """The grid's `at`, flattened."""
     stride: int
@@ -88,6 +89,14 @@ def _fill_between(grid: Grid, veil: np.ndarray, reach: int, between: np.ndarray)
         for end in range(start + 1):
             if grid.distance[start, end] <= reach:
                 between[start, end] = between[end, start] = min(sum_between(grid, veil, start, end, 0), FAR)
+
+
+@remembered(1)
+def _between(grid: Grid, veil: np.ndarray, reach: int) -> np.ndarray:
+    between = np.full((grid.count + 1, grid.width), FAR, np.int8)
+    between[-1] = 0
+    _fill_between(grid, veil, reach, between)
+    return between
 
 
 def _costs(terrain: Terrain) -> list[int]:
@@ -155,6 +164,14 @@ def _windows(distances: np.ndarray) -> Any:
     return windows
 
 
+@remembered(1)
+def _journeys(grid: Grid, entry: np.ndarray, zones: np.ndarray, ways: list[int]) -> dict[str, Any]:
+    through = {way: _through(grid, entry[way], zones) for way in ways}
+    windows = _windows(np.vstack([grid.distance, through[FLIGHT][grid.count :].clip(0, FAR - 1) + 1]))
+    widest = (windows["end"] - windows["first"])[:, : grid.count].max(axis=1)
+    return _rows(grid, through | {RANGES: grid.distance}) | {"windows": windows, "widest": widest}
+
+
 def _lines(grid: Grid, stride: int) -> np.ndarray:
     """The two coordinates are rounded opposite ways at a half, so that each hex is next to the one before."""
     q, r, step = np.ogrid[-stride : stride + 1, -stride : stride + 1, 1 : stride + 1]
@@ -164,7 +181,7 @@ def _lines(grid: Grid, stride: int) -> np.ndarray:
 
 
 def build_ground(builder: Builder, zones: np.ndarray, reach: int, stride: int, ways: set[int]) -> Ground:
-    """`zones[zone, hex]` are the origins after the hexes. The tables serve up to this range and stride, and these ways."""
+    """`zones[zone, hex]` are the origins after the hexes. The tables serve this range, stride and set of ways."""
     scenario, grid = builder.scenario, builder.grid
     spec, board = scenario.spec, scenario.board
     planet = spec.planets[spec.planet]  # type: ignore[attr-defined]
@@ -175,12 +192,6 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, stride: int, w
 
     may_be_city = scenario.places.mask([name for site in spec.objectives.values() for name in site.at if planet.city])
     least_veil = np.where(may_be_city, np.minimum(veil, city.veil), veil)
-    between = np.full((grid.count + 1, grid.width), FAR, np.int8)
-    between[-1] = 0
-    _fill_between(grid, least_veil, reach, between)
-
-    through = {way: _through(grid, entry[way], zones) for way in sorted(ways | {FLIGHT})}
-    windows = _windows(np.vstack([grid.distance, through[FLIGHT][grid.count :].clip(0, FAR - 1) + 1]))
     return Ground(
         cover=builder.row(cover, np.int16),
         veil=builder.row(veil, np.int16),
@@ -190,10 +201,8 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, stride: int, w
         city_veil=city.veil,
         city_entry=np.array(_costs(city), np.int16),
         city_gap=0 if (least_veil < veil).any() else FAR,
-        between=between,
-        **_rows(grid, through | {RANGES: grid.distance}),
-        windows=windows,
-        widest=(windows["end"] - windows["first"])[:, : grid.count].max(axis=1),
+        between=_between(grid, least_veil, reach),
+        **_journeys(grid, entry, zones, sorted(ways | {FLIGHT})),
         lines=_lines(grid, stride),
         cells=grid.at.ravel(),
         stride=stride,
