@@ -41,7 +41,7 @@ OGRES_IN_COUNTRY = {
 @pytest.mark.parametrize("rules", [{}, OTHER_RULINGS, {"overruns": False, "stacking": 1, "spillover": False}])
 @pytest.mark.parametrize("skill", ["regular", "random"])
 def test_ogres_on_both_sides_keep_to_the_rules_in_any_terrain(rules, skill):
-    seen = watch(balancer.load("gev/ceasefire-collapse", OGRES_IN_COUNTRY | rules), skill, 30)
+    seen = watch(balancer.load("gev/ceasefire-collapse", OGRES_IN_COUNTRY | rules), skill, 45)
     assert {"damage", "hazard", "ram", "demolish"} <= seen
 
 

@@ -6,7 +6,7 @@ from balancer.games.ogre.ground import Step
 from balancer.games.ogre.paths import Span
 from balancer.games.ogre.schema import MAX_SYSTEMS
 from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.limits import SIDES
+from balancer.kernel.limits import HEX_SLOTS, SIDES
 from balancer.kernel.records import I8, I16, I32, Array, Bundle, Flag, Record, array
 from balancer.kernel.tables import Common
 
@@ -14,6 +14,8 @@ STAKE_BITS = 10
 WHOLE_STAKE = 1 << STAKE_BITS
 EXPOSED = 24
 """The exposure of a unit in the open. Cover divides it."""
+TERRAIN_ROW = HEX_SLOTS + 576
+WAYS_OUT = 2 * SIDES
 NOISE_OFFSETS = 4096
 NOISE_MASK = (1 << 15) - 1
 
@@ -150,6 +152,20 @@ class Ways(Record):
     stops: Array[I8] = array(2)
 
 
+class Terrain(Record):
+    """What a class of unit makes of each hex. The extra length keeps rows from competing for the same cache lines."""
+
+    exposure: Array[I8] = array(TERRAIN_ROW)
+    shelter: Array[I8] = array(TERRAIN_ROW)
+    """What cover adds to the multiplier; negative where the unit could not fire."""
+    peril: Array[I8] = array(TERRAIN_ROW)
+    """How bad it is to enter across country."""
+    sure_peril: Array[I8] = array(TERRAIN_ROW)
+    """The same, but 0 where a road may avoid it."""
+    rough: Array[I8] = array(TERRAIN_ROW)
+    """1 where some step into the hex stops the unit."""
+
+
 class Switches(Bundle):
     room: int
     """Thirds of a vehicle that a side may have in a hex."""
@@ -216,8 +232,6 @@ class Tables(Common):
     q: np.ndarray
     r: np.ndarray
     """The grid's, padded to whole vectors."""
-    rough: np.ndarray
-    """[class, hex] 1 where some step into the hex stops the unit."""
     window_firsts: np.ndarray
     window_lengths: np.ndarray
     """See `paths.windows_of`."""
@@ -233,7 +247,7 @@ class Tables(Common):
     site_tolls: np.ndarray
     """[side, objective]"""
     routes: np.ndarray
-    """[route class, goal, width] The goals are each hex, and then each way out."""
+    """[route class, goal, width] The goals are each hex, and then each way out. The rows of `across` follow."""
     ways_out: np.ndarray
     """[2 * side + whether the exit must score] -> zone"""
     to_way_out: np.ndarray
@@ -243,14 +257,8 @@ class Tables(Common):
     """[group, width] Hexes behind the front of its zone."""
     across: np.ndarray
     """[side, width] Position across the map, at right angles to the way to the enemy."""
-    exposure: np.ndarray
-    """[class, width]"""
-    shelter: np.ndarray
-    """[class, width] What cover adds to the multiplier; negative where the unit could not fire."""
-    peril: np.ndarray
-    """[class, hex] How bad it is to enter across country."""
-    sure_peril: np.ndarray
-    """[class, width] The same, but 0 where a road may avoid it."""
+    terrain: Array[Terrain]
+    """[class]"""
     risk: np.ndarray
     """[is Ogre, odds in eighths] Expected loss, out of 32,767."""
     odds_yield: np.ndarray

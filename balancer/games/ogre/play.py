@@ -6,7 +6,6 @@ from balancer.games.ogre.player.driving import drive_train
 from balancer.games.ogre.player.firing import fire_guns, salvo_of
 from balancer.games.ogre.player.marks import mark_distances
 from balancer.games.ogre.player.moving import move_unit
-from balancer.games.ogre.player.outlook import take_aim
 from balancer.games.ogre.player.stance import revise_threats, take_stock
 from balancer.games.ogre.rules.combat import may_fire, ready_guns
 from balancer.games.ogre.rules.movement import points_left
@@ -46,12 +45,10 @@ def _begin(state: State, tables: Tables, stage: int) -> None:
 def _move_units(state: State, tables: Tables) -> None:
     """Units that found their way onto the map blocked try again once the others have moved."""
     side, position = state.side, 0
-    take_aim(state, tables)
     while position < state.roster_size[side]:
-        index = state.roster[side, position]
-        unit = state.units[index]
+        unit = state.units[state.roster[side, position]]
         if (unit.fate == Fate.IN_PLAY) & (points_left(state, tables, unit) > 0) & (unit.along == 0):
-            move_unit(state, tables, index)
+            move_unit(state, tables, position)
         position += 1
         if position == state.roster_size[side] and state.arrivals[side] and state.stage == Stage.MOVEMENT:
             bring_on(state, tables)

@@ -8,7 +8,7 @@ import numpy as np
 from balancer.games.common import Builder
 from balancer.games.ogre.checks import spare_hexes
 from balancer.games.ogre.ground import CUT, INTACT, Built, Ground, Hazard
-from balancer.games.ogre.layout import EXPOSED, NOISE_OFFSETS, WHOLE_STAKE, Camp, Interest
+from balancer.games.ogre.layout import EXPOSED, NOISE_OFFSETS, WHOLE_STAKE, Camp, Interest, Terrain
 from balancer.games.ogre.paths import distances_to
 from balancer.games.ogre.schema import CLASSES, Spec
 from balancer.games.ogre.state import Column, Result
@@ -121,15 +121,20 @@ def _peril(entries: np.ndarray) -> np.ndarray:
     return STOP_PERIL * entries["stops"] + sum(n * (entries["hazard"] == it) for it, n in HAZARD_PERIL.items())
 
 
-def terrain_sense(builder: Builder, ground: Ground, cover: np.ndarray) -> dict[str, Any]:
+def terrain_sense(ground: Ground, cover: np.ndarray) -> dict[str, Any]:
     multiplier = cover[[int(name == "infantry") for name in CLASSES]]
     disarmed = np.isin(CLASSES, ("infantry", "ogre"))[:, None] & ground.water & ~ground.bridged
-    return {
-        "exposure": builder.row(EXPOSED // multiplier, np.int8),
-        "shelter": builder.row(np.where(disarmed, DISARMED_SHELTER, multiplier - 1), np.int8),
-        "peril": builder.row(_peril(ground.entries[:, CUT]), np.int8),
-        "sure_peril": builder.row(_peril(ground.entries[:, INTACT]), np.int8),
+    rows = {
+        "exposure": EXPOSED // multiplier,
+        "shelter": np.where(disarmed, DISARMED_SHELTER, multiplier - 1),
+        "peril": _peril(ground.entries[:, CUT]),
+        "sure_peril": _peril(ground.entries[:, INTACT]),
+        "rough": ground.entries["stops"][:, CUT],
     }
+    terrain = Terrain.zeros(len(CLASSES))
+    for name, values in rows.items():
+        terrain[name][:, : len(ground.board)] = values
+    return {"terrain": terrain}
 
 
 def odds_sense(faces: np.ndarray) -> dict[str, Any]:

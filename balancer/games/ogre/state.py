@@ -75,8 +75,7 @@ class Unit(Piece):
     came_from: I16
     """The hex before its last step."""
     aim: I16
-    aimed_from: I16
-    """The mark that it found most appealing, and where it stood then; or NOWHERE."""
+    """The mark that it finds most appealing, or NO_MARK."""
     menace: I16
     """The strength with which it stands in the enemy's survey of threats."""
     along: I16
@@ -202,7 +201,9 @@ class Outlook(Record):
     """What the unit that is moving is after, and the weights that the features have for it."""
 
     owner: I16
-    """The kind and size of counter for which the fields down to `risks` hold, or NO_OWNER."""
+    """The kind and size of the counters in the troop for which the fields down to `risks` hold, or NO_OWNER."""
+    end: I16
+    """Where in the roster that troop ends."""
     side: I8
     terrain_class: I8
     route_class: I8
@@ -213,16 +214,15 @@ class Outlook(Record):
     """The most that may be in a hex already."""
     plain_closing: I16
     race_closing: I16
-    leash: I16
-    guard: I16
     centre: I16
     cohesion: I16
     fragility: I16
     cover: I16
-    axis: I16
-    lane_width: I16
-    far_lane: I16
-    """The weight of the lane while the goal is far off."""
+    ward: I16
+    anchor: I16
+    slack: I16
+    full_tether: I16
+    """The weight of each hex by which the `ward` row of the routes is further from the anchor than the slack."""
     inertia: I16
     """The least whim for staying put, so that chance alone moves no sensible player."""
     stacking: I16
@@ -230,17 +230,18 @@ class Outlook(Record):
     risks: Array[I16] = array(VECTOR)
     """[odds in eighths] What the enemy's reply takes off the score."""
 
+    position: I16
+    """In the roster."""
     hex: I16
     points: I16
     goal: I16
-    ward: I16
-    """Rows of the routes."""
+    """A row of the routes."""
     target: I16
     sights: I16
     """Within this range of the target, the distance to the goal is taken straight, as fire goes."""
     standoff: I16
     closing: I16
-    lane: I16
+    tether: I16
     noise: I16
     """An odd number, which scrambles a fixed row of noise."""
     whim: I16
@@ -294,16 +295,17 @@ class State(Core):
     mark_q: Array[I16] = array(MAX_MARKS)
     mark_r: Array[I16] = array(MAX_MARKS)
     mark_pull: Array[I16] = array(MAX_MARKS)
-    offered: Array[I64] = array(MAX_MARKS // VECTOR)
-    """A bit for each mark whose shot is already in `shots`, for the outlook's owner."""
-    spurned: Array[I64] = array(MAX_MARKS // VECTOR)
-    """A bit for each that he has found not worth an assault."""
+    sighted: Array[I64] = array(MAX_MARKS // VECTOR)
+    """A bit for each mark that one of the moving troop may get a shot at."""
     shot_hexes: Array[I16] = array(2 * MAX_MARKS)
     shot_ranges: Array[I16] = array(2 * MAX_MARKS)
     shot_worths: Array[I16] = array(2 * MAX_MARKS)
+    prey: Array[I16] = array(MAX_SIDE_UNITS)
     party: Array[I16] = array(MAX_SIDE_UNITS)
     pressure: Array[I16] = array(ACROSS)
     threat: Array[I16] = array(HEX_SLOTS + 96)
+    spurned: Array[I8] = array(HEX_SLOTS + 192)
+    """1 for each hex that one of the moving troop has found not worth an assault."""
     shots: Array[I16] = array(HEX_SLOTS + 96)
     scores: Array[I16] = array(HEX_SLOTS + 96)
 

@@ -171,15 +171,15 @@ def _reach(grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int) -> d
 
 
 @remembered(1)
-def _routes(grid: Grid, steps: np.ndarray, exits: np.ndarray) -> dict[str, Any]:
+def _routes(grid: Grid, steps: np.ndarray, exits: np.ndarray, across: np.ndarray) -> dict[str, Any]:
     to_exits = distances_to(grid, exits)
-    routes = np.empty((len(steps), grid.count + len(exits), grid.width), np.int8)
+    routes = np.empty((len(steps), grid.count + len(exits) + len(across), grid.width), np.int8)
     for table, intact in zip(routes, steps[:, INTACT], strict=True):
-        table[:] = routes_of(grid, intact, exits, to_exits)
+        np.concatenate([routes_of(grid, intact, exits, to_exits), across], out=table)
     return {"routes": routes, "to_way_out": to_exits}
 
 
-def _movement(builder: Builder, ground: Ground, steps: np.ndarray, exits: np.ndarray) -> dict[str, Any]:
+def _movement(builder: Builder, ground: Ground, steps: np.ndarray) -> dict[str, Any]:
     spec, grid = ground.spec, builder.grid
     units = [spec.units[name] for name in _fielded(spec)]
     ranges = [spec.weapons[system].range for name in _fielded(spec) for system in spec.systems(name)]
@@ -189,7 +189,6 @@ def _movement(builder: Builder, ground: Ground, steps: np.ndarray, exits: np.nda
     distances, distance_starts = distance_strips(grid, len(np.unique(ground.board.column)))
     return {
         **_reach(grid, ground.beside, steps, fastest),
-        **_routes(grid, steps, exits),
         "distances": distances,
         "distance_starts": distance_starts,
         "q": builder.row(grid.q, np.int16),
@@ -198,7 +197,6 @@ def _movement(builder: Builder, ground: Ground, steps: np.ndarray, exits: np.nda
         "beside": ground.beside.astype(np.int16),
         "entries": ground.entries,
         "open": builder.row(ground.entries["cost"] != CLOSED, np.int8),
-        "rough": builder.row(ground.entries["stops"][:, CUT], np.int8),
         "road_bonus": int(ground.steps["road"].any()),
         "window_firsts": firsts,
         "window_lengths": lengths,
@@ -222,10 +220,11 @@ def prepare(scenario: Scenario) -> Tables:
     return Tables(
         **common,
         **sides,
-        **_movement(builder, ground, steps, common["zones"][sides["ways_out"]]),
+        **_movement(builder, ground, steps),
+        **_routes(builder.grid, steps, common["zones"][sides["ways_out"]], sides["across"]),
         **_waves(scenario, ground),
         **purposes.camps_of(builder, ground),
-        **purposes.terrain_sense(builder, ground, cover),
+        **purposes.terrain_sense(ground, cover),
         **purposes.odds_sense(faces),
         rules=_switches(spec),
         kinds=Kind.table([_kind(spec, name, route_classes) for name in spec.units]),

@@ -1,11 +1,11 @@
 """Weighs entering an enemy's hex against the best ordinary move, and does it."""
 
 from balancer.games.ogre.layout import Tables
-from balancer.games.ogre.player.marks import mark_distances, own_worth, review_near, tread_worth, worth_of
+from balancer.games.ogre.player.marks import own_worth, review_near, tread_worth, worth_of
 from balancer.games.ogre.player.overrunning import defenders_of, fight, no_band, overrun_gain, with_unit
-from balancer.games.ogre.player.scoring import ILLEGAL, best_score_near, is_in_reach
+from balancer.games.ogre.player.scoring import ILLEGAL, best_score_near, span_of
 from balancer.games.ogre.player.shots import MOST_PART
-from balancer.games.ogre.rules.board import bulk_of, distance, fits, lift, put, speed_at
+from balancer.games.ogre.rules.board import bulk_of, distance, first_in_hex, lift, put, speed_at
 from balancer.games.ogre.rules.movement import Manner, find_path, points_left, points_needed, walk
 from balancer.games.ogre.rules.ramming import (
     collide,
@@ -19,7 +19,7 @@ from balancer.games.ogre.state import NO_OWNER, Stage, State, Tactic, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, chance
 from balancer.kernel.forces import enemy_of, may_use
-from balancer.kernel.lanes import LANES, lane_numbers, lowest_bit
+from balancer.kernel.lanes import load, lowest_bit
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.log import note_option
 from balancer.kernel.state import ALWAYS, Fate
@@ -67,11 +67,13 @@ def _call_party(state: State, tables: Tables, index: int, hex: int) -> int:
     is_random, kind = state.players[leader.side].random, tables.kinds[leader.kind]
     stride = max(kind.move, kind.second_move) + tables.road_bonus
     joins = kind.is_infantry or (is_random and state.stage == Stage.MOVEMENT)
-    for position in range(state.roster_size[leader.side] if tables.rules.joint_overruns and joins else 0):
+    for position in range(
+        state.outlook.position + 1, state.roster_size[leader.side] * (tables.rules.joint_overruns & joins)
+    ):
         other = state.roster[leader.side, position]
         unit = state.units[other]
         is_near = distance(tables, hex, unit.hex) <= stride
-        if is_near & (unit.kind == leader.kind) & (not unit.moved) & (unit.fate == Fate.IN_PLAY) & (other != index):
+        if is_near & (unit.kind == leader.kind) & (not unit.moved) & (unit.fate == Fate.IN_PLAY):
             points = max(points_left(state, tables, unit), 0)
             can_come = unit.hex != hex and points_needed(tables, unit, hex) <= points
             if can_come and load + bulk_of(tables, unit) <= tables.rules.room:
@@ -131,21 +133,24 @@ def _points_after(state: State, tables: Tables, unit: Unit, hex: int) -> int:
 
 
 @inlined
-def _within_charge(state: State, tables: Tables, unit: Unit, start: int) -> int:
-    """A bit for each mark that is an enemy near enough to assault, unless a like unit has found it not worth it."""
-    near = mark_distances(state, tables, start, unit.hex) <= state.outlook.points + tables.road_bonus
-    is_unit = lane_numbers() + start < state.roster_size[enemy_of(unit.side)]
-    return near & is_unit & ~state.spurned[start // LANES]
+def _list_prey(state: State, tables: Tables) -> int:
+    """List in `state.prey` the enemy's hexes that are in reach and have room, but for those `spurned`."""
+    look, count = state.outlook, 0
+    for number in range(span_of(state, tables, 0).count):
+        span = span_of(state, tables, number)
+        held = (load(state.present[enemy_of(look.side)], span.start) != 0) & (load(state.spurned, span.start) == 0)
+        held &= span.bits & (load(state.load[look.side], span.start) <= look.room)
+        while held:
+            state.prey[count] = span.start + lowest_bit(held)
+            count, held = count + 1, held & held - 1
+    return count
 
 
 @inlined
-def _score_assault(state: State, tables: Tables, index: int, number: int) -> tuple[int, bool]:
-    """The score of assaulting a mark, counting the best hex to go on to, or ILLEGAL; and whether others join."""
-    unit, mark = state.units[index], state.marks[number]
-    hex = mark.hex
-    if not (
-        is_in_reach(state, tables, hex) & fits(state, tables, unit, hex) and _may_assault(state, tables, unit, hex)
-    ):
+def _score_assault(state: State, tables: Tables, index: int, hex: int) -> tuple[int, bool]:
+    """The score of assaulting a hex, counting the best one to go on to, or ILLEGAL; and whether others join."""
+    unit = state.units[index]
+    if not _may_assault(state, tables, unit, hex):
         return ILLEGAL, False
     if state.players[unit.side].random:
         stream = state.choices[unit.side]
@@ -153,11 +158,11 @@ def _score_assault(state: State, tables: Tables, index: int, number: int) -> tup
     else:
         gain, together = _gain_of(state, tables, index, hex)
         if gain == NOT_WORTH_IT:
-            state.spurned[number // LANES] |= 1 << (number & LANES - 1)
+            state.spurned[hex] = 1
             return ILLEGAL, False
         onward = best_score_near(state, tables, hex, _points_after(state, tables, unit, hex))
     if state.explaining and onward > ILLEGAL:
-        parts = note_option(state, tables, index, hex, mark.index, gain + onward)
+        parts = note_option(state, tables, index, hex, first_in_hex(state, enemy_of(unit.side), hex), gain + onward)
         parts.assault, parts.closing = gain, onward
     return gain + onward, together
 
@@ -167,13 +172,13 @@ def best_assault(state: State, tables: Tables, index: int, to_beat: int) -> tupl
     """An enemy's hex whose assault beats this score, or NOWHERE; and whether others join."""
     unit = state.units[index]
     best, joint = NOWHERE, False
-    for start in range(0, state.roster_size[enemy_of(unit.side)], LANES):
-        marks = _within_charge(state, tables, unit, start)
-        while marks:
-            number, marks = start + lowest_bit(marks), marks & marks - 1
-            score, together = _score_assault(state, tables, index, number)
-            if score > to_beat and find_path(state, tables, unit, state.marks[number].hex, Manner.ASSAULT):
-                best, joint, to_beat = state.marks[number].hex, together, score
+    for position in range(_list_prey(state, tables)):
+        hex = state.prey[position]
+        score, together = _score_assault(state, tables, index, hex)
+        # Assaults that lead on to the same hex often tie, and the order of the hexes would favour one way up the map.
+        wins_tie = score == to_beat and best != NOWHERE and state.scores[hex] > state.scores[best]
+        if (score > to_beat or wins_tie) and find_path(state, tables, unit, hex, Manner.ASSAULT):
+            best, joint, to_beat = hex, together, score
     return best, joint
 
 

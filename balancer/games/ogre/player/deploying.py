@@ -22,6 +22,7 @@ from balancer.kernel.lanes import (
     lesser,
     load,
     look_up,
+    quotient,
     splat,
     store,
     top_of,
@@ -51,14 +52,15 @@ def _depth_wanted(state: State, tables: Tables, unit: Unit) -> int:
     kind, weights = tables.kinds[unit.kind], state.players[unit.side].weights
     share = weights.gun_depth if kind.range > ARTILLERY_RANGE or kind.move == 0 else weights.armor_depth
     share = weights.post_depth if not kind.armed else weights.foot_depth if kind.is_infantry else share
-    return (tables.camps[unit.group].deepest * share + 50) // 100
+    return quotient(tables.camps[unit.group].deepest * share + 50, 100)
 
 
 @compiled
 def _across_wanted(state: State, tables: Tables, unit: Unit, turn: int) -> int:
     """A place on the frontage, which `turn` picks. What cannot fight stays on the axis."""
     across, kind = tables.purposes[unit.side].across, tables.kinds[unit.kind]
-    width = min(across * state.players[unit.side].weights.frontage // 100, across) * (kind.armed and not kind.is_ogre)
+    frontage = quotient(across * state.players[unit.side].weights.frontage, 100)
+    width = min(frontage, across) * (kind.armed & (not kind.is_ogre))
     left = min(max(state.stances[unit.side].axis - (width >> 1), 0), across - width)
     return left + (width + 1) * (turn & FULL_TURN - 1) // FULL_TURN
 
@@ -90,7 +92,7 @@ def _charge_of(state: State, tables: Tables, unit: Unit) -> int:
 @compiled
 def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
     """Loading has made sure that there is room."""
-    side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].terrain_class
+    side, camp, terrain = unit.side, tables.camps[unit.group], tables.terrain[tables.kinds[unit.kind].terrain_class]
     weights, care = state.players[side].weights, int(not state.players[side].random)
     depth, across = _depth_wanted(state, tables, unit), _across_wanted(state, tables, unit, turn)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
@@ -103,7 +105,7 @@ def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
             off = (absolute(behind - depth) + absolute(load(tables.across[side], start) - across)) * PER_HEX
         else:
             off = hex_distances(tables, start, charge) * ESCORT_PER_HEX + behind * ESCORT_PER_DEPTH
-        score = load(tables.shelter[column], start) * weights.cover - off - crowd * weights.stacking
+        score = load(terrain.shelter, start) * weights.cover - off - crowd * weights.stacking
         score = score * care + high_product(load(tables.noise, noise + start), 2 * (VARIETY if care else BY_CHANCE))
         legal = free_places(state, tables, unit, start) & _within_limits(state, tables, unit, start)
         best, places = keep_best(best, places, where(legal, score, ILLEGAL), start)
@@ -213,8 +215,8 @@ def _survey_front(state: State, tables: Tables, leader: Unit) -> int:
 
 @inlined
 def _pressure_cost(state: State, tables: Tables, across: Lanes) -> Lanes:
-    pressure = splat(0)
-    for start in range(0, tables.purposes[state.side].across + 1, LANES):
+    pressure = look_up(load(state.pressure, 0), across)
+    for start in range(LANES, tables.purposes[state.side].across + 1, LANES):
         pressure = where(across >= start, look_up(load(state.pressure, start), across), pressure)
     weight = state.players[state.side].weights.weak_spot
     return high_product(lesser(pressure, MOST_PRESSURE) << HEADROOM, weight << 16 - HEADROOM - PRESSURE_SHIFT)
@@ -244,7 +246,7 @@ def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
 
 @compiled
 def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) -> int:
-    side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].terrain_class
+    side, camp, terrain = unit.side, tables.camps[unit.group], tables.terrain[tables.kinds[unit.kind].terrain_class]
     weights, is_random = state.players[side].weights, state.players[side].random
     across, noise = _across_wanted(state, tables, unit, turn), below(state.setting_up[side], NOISE_OFFSETS)
     from_gate = abs(across - tables.across[side, gate])
@@ -252,9 +254,7 @@ def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) 
     for start in range(camp.first, camp.end, LANES):
         off = absolute(load(tables.across[side], start) - across)
         cost = (off + greater(hex_distances(tables, start, gate) - from_gate, 0)) * PER_HEX
-        cost += (
-            load(tables.sure_peril[column], start) * weights.hazard + load(state.load[side], start) * weights.stacking
-        )
+        cost += load(terrain.sure_peril, start) * weights.hazard + load(state.load[side], start) * weights.stacking
         scores = load(tables.noise, noise + start) if is_random else 0 - cost
         best, places = keep_best(best, places, where(free_places(state, tables, unit, start), scores, ILLEGAL), start)
     hex, _ = top_of(best, places)

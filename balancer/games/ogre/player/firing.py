@@ -166,7 +166,7 @@ def _fire(state: State, tables: Tables, salvo: Salvo, lead: int, end: int, numbe
             join(state, tables, gun, gun.picked)
             gun.picked = 0
     if mark.aim == Aim.UNIT:
-        is_alone = state.present[state.units[mark.index].side, mark.hex] == 1 and state.train_front == NOBODY
+        is_alone = state.present[state.units[mark.index].side, mark.hex] == 1 and not state.units[mark.index].along
         if attack_unit(state, tables, mark.index, part):
             if is_alone or state.melee:
                 review(state, tables, salvo.side, number)

@@ -250,11 +250,13 @@ def close_marks(state: State, end: int) -> None:
 def list_marks(state: State, tables: Tables, centre: int) -> None:
     """The enemy's units come first, in the order of his roster. The threats must have been surveyed."""
     side, enemy, weights = state.side, enemy_of(state.side), state.players[state.side].weights
+    may_flee = tables.purposes[enemy].runs | state.stances[enemy].withdrawing
     for number in range(state.roster_size[enemy]):
         index = state.roster[enemy, number]
         unit = state.units[index]
         _set_pull(state, weights, number, mark_unit(state, tables, side, number, index))
-        state.marks[number].is_race = tables.interests[side, unit.kind].decisive & is_leaving(state, tables, unit)
+        if may_flee:
+            state.marks[number].is_race = tables.interests[side, unit.kind].decisive & is_leaving(state, tables, unit)
     state.mark_count = state.roster_size[enemy]
     _mark_structures(state, tables)
     _mark_sites(state, tables)

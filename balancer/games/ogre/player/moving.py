@@ -2,8 +2,9 @@
 
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.assault import assault, best_assault
-from balancer.games.ogre.player.outlook import plan_move, take_outlook, way_out_for
+from balancer.games.ogre.player.outlook import plan_move, way_out_for
 from balancer.games.ogre.player.scoring import ILLEGAL, Choice, best_hex, explain_hexes, is_way_clear, score_hexes
+from balancer.games.ogre.player.troops import join_troop
 from balancer.games.ogre.rules.board import EVERY_DIRECTION, distance, first_in_hex, lift, next_in_hex, put
 from balancer.games.ogre.rules.movement import (
     Manner,
@@ -57,11 +58,11 @@ def _leaves(state: State, tables: Tables, index: int, points: int) -> bool:
 @compiled
 def _best_open_hex(state: State, tables: Tables, unit: Unit, hex: int, score: int) -> tuple[int, int]:
     """From the best hex, on to the best one that a path really leads to, and its score. The path is left found."""
-    column = tables.kinds[unit.kind].terrain_class
+    terrain = tables.terrain[state.outlook.terrain_class]
     repriced, searches = NOWHERE, state.searches
     while score > state.scores[unit.hex]:
-        has_safe_way = state.cut[hex] != EVERY_DIRECTION and tables.peril[column, hex] > tables.sure_peril[column, hex]
-        unpriced = tables.peril[column, hex] * state.outlook.hazard * has_safe_way
+        has_safe_way = state.cut[hex] != EVERY_DIRECTION and terrain.peril[hex] > terrain.sure_peril[hex]
+        unpriced = terrain.peril[hex] * state.outlook.hazard * has_safe_way
         if has_safe_way and hex != repriced and find_path(state, tables, unit, hex, Manner.SAFE):
             return hex, score
         if hex == repriced and state.searches == searches:
@@ -80,7 +81,7 @@ def _best_open_hex(state: State, tables: Tables, unit: Unit, hex: int, score: in
 @inlined
 def _needs_search(state: State, tables: Tables, unit: Unit, choice: Choice) -> bool:
     """Whether the table of reach may be wrong about the way to the best hex."""
-    is_rough = tables.rough[tables.kinds[unit.kind].terrain_class, choice.hex] != 0
+    is_rough = tables.terrain[state.outlook.terrain_class].rough[choice.hex] != 0
     is_hemmed_in = (choice.score == ILLEGAL) | (state.present[enemy_of(unit.side), unit.hex] > 0)
     has_begun, points = unit.spent > 0, state.outlook.points
     if not (is_rough | is_hemmed_in | has_begun | choice.meets_enemy | choice.meets_cut):
@@ -106,6 +107,8 @@ def _make_move(state: State, tables: Tables, index: int, choice: Choice) -> bool
     hex, score, searched = choice.hex, choice.score, _needs_search(state, tables, unit, choice)
     if searched:
         hex, score = _best_open_hex(state, tables, unit, hex, score)
+    # Only in rough terrain does it matter by which path the unit comes.
+    walks = searched and tables.terrain[state.outlook.terrain_class].rough[hex] != 0
     if state.explaining:
         explain_hexes(state, tables, index)
     if choice.meets_enemy and _may_gain_by_assault(state, tables, unit):
@@ -114,9 +117,9 @@ def _make_move(state: State, tables: Tables, index: int, choice: Choice) -> bool
         if spot != NOWHERE:
             assault(state, tables, index, spot, together)
             return True
-        if searched and state.searches != searches and not find_path(state, tables, unit, hex, Manner.SAFE):
+        if walks and state.searches != searches and not find_path(state, tables, unit, hex, Manner.SAFE):
             find_path(state, tables, unit, hex, Manner.PLAIN)
-    if searched:
+    if walks:
         walk(state, tables, index)
     else:
         hop(state, tables, index, hex)
@@ -151,15 +154,16 @@ def _open_ranks(state: State, tables: Tables, index: int) -> None:
 
 
 @inlined
-def move_unit(state: State, tables: Tables, index: int) -> None:
-    """For a unit in play with points to spend."""
+def move_unit(state: State, tables: Tables, position: int) -> None:
+    """For the unit at a position in the roster, which is in play and has points to spend."""
+    index = state.roster[state.side, position]
     unit = state.units[index]
     kind = tables.kinds[unit.kind]
     if unit.members > 1:
         _open_ranks(state, tables, index)
     points, chose = points_left(state, tables, unit), False
     while points > 0 and unit.fate == Fate.IN_PLAY:
-        take_outlook(state, tables, unit)
+        join_troop(state, tables, unit, position)
         if _leaves(state, tables, index, points):
             break
         lift(state, tables, index)

@@ -1,42 +1,29 @@
 """What one unit is after in its move: its goal, and how much each feature weighs for it."""
 
-from balancer.games.ogre.layout import EXPOSED, NOISE_MASK, Tables
+from balancer.games.ogre.layout import EXPOSED, NOISE_MASK, WAYS_OUT, Tables
 from balancer.games.ogre.player.marks import (
-    AWAY,
-    PULL_PER_HEX,
     is_leaving,
-    mark_distances,
     own_worth,
 )
-from balancer.games.ogre.player.shots import MOST_PART, paint_ogre_shots, paint_shots
+from balancer.games.ogre.player.shots import MOST_PART
 from balancer.games.ogre.rules.board import bulk_of
-from balancer.games.ogre.rules.movement import points_left
-from balancer.games.ogre.state import NO_MARK, NO_OWNER, Aim, Mark, Outlook, Stage, State, Unit
+from balancer.games.ogre.state import NO_MARK, Aim, Mark, Outlook, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
 from balancer.kernel.hexes import DIRECTIONS
 from balancer.kernel.lanes import (
     LANES,
-    greater,
     high_product,
-    lane_numbers,
-    largest,
     load,
-    prefetch,
     quotient,
     store,
 )
 from balancer.kernel.limits import NOWHERE
-from balancer.kernel.records import CACHE_LINE
 from balancer.kernel.state import ALWAYS
 
-NO_APPEAL = -1000
-LANE_BITS = 5
 DANGER_SHIFT, STRIKE_AND_RETIRE_SHIFT = 3, 2
 BLUNDER_WHIM, RANDOM_WHIM = 160, 16_000
 NO_SIGHTS = -1
-LINES_FETCHED = 4
-"""Of the route to a goal: as many as a move spans on a map of the usual width."""
 OGRE_THREAT_SCALE = 2
 """Attack points for each step of an Ogre's scale of risk."""
 OGRE_DEFENCE = 8 * OGRE_THREAT_SCALE
@@ -50,40 +37,6 @@ RESTLESS_SHIFT = 5
 @inlined
 def way_out_for(tables: Tables, unit: Unit) -> int:
     return 2 * unit.side + tables.interests[unit.side, unit.kind].wants_exit
-
-
-@inlined
-def _best_mark(state: State, tables: Tables, hex: int) -> int:
-    """The most appealing one, or NO_MARK."""
-    best, best_appeal = NO_MARK, NO_APPEAL
-    for start in range(0, state.mark_count, LANES):
-        appeals = load(state.mark_pull, start) - mark_distances(state, tables, start, hex) * PULL_PER_HEX
-        top = largest(greater(appeals, NO_APPEAL) << LANE_BITS | lane_numbers())
-        if top >> LANE_BITS > best_appeal:
-            best, best_appeal = start + (top & LANES - 1), top >> LANE_BITS
-    return best
-
-
-@compiled
-def take_aim(state: State, tables: Tables) -> None:
-    """Find all units' marks before any of them moves, so that the processor works on several at once."""
-    side = state.side
-    for position in range(state.roster_size[side]):
-        unit = state.units[state.roster[side, position]]
-        column, hex, points = tables.kinds[unit.kind].route_class, unit.hex, points_left(state, tables, unit)
-        unit.aimed_from = NOWHERE
-        if points > 0:
-            prefetch(tables.reach[column, points, hex], 0)
-            unit.aim, unit.aimed_from = _best_mark(state, tables, hex), hex
-            goal = hex if unit.aim == NO_MARK else state.marks[unit.aim].hex
-            for line in range(LINES_FETCHED):
-                prefetch(tables.routes[column, goal], hex + CACHE_LINE * (2 * line + 1 - LINES_FETCHED) // 2)
-
-
-@inlined
-def _aim_of(state: State, tables: Tables, unit: Unit) -> int:
-    is_stale = unit.aimed_from != unit.hex or unit.aim == NO_MARK or state.mark_q[unit.aim] == AWAY
-    return _best_mark(state, tables, unit.hex) if is_stale else unit.aim
 
 
 @inlined
@@ -143,68 +96,54 @@ def _danger(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
-def _keeps_to_lane(state: State, tables: Tables, unit: Unit) -> bool:
-    stance, kind = state.stances[unit.side], tables.kinds[unit.kind]
-    is_going_home = stance.withdrawing | (kind.is_ogre & (not stance.has_quarry))
-    return not (is_going_home | ((stance.ward != NOWHERE) & (not kind.is_ogre)))
+def _choose_tether(state: State, tables: Tables, unit: Unit, care: int) -> None:
+    """A unit keeps near what its side guards or, with nothing to guard, to its lane."""
+    look, stance, kind = state.outlook, state.stances[unit.side], tables.kinds[unit.kind]
+    weights, has_ward = state.players[unit.side].weights, (stance.ward != NOWHERE) & (not kind.is_ogre)
+    look.guards = has_ward & kind.armed & (not look.leaving)
+    if look.guards:
+        look.ward, look.anchor, look.slack = stance.ward, 0, weights.leash * kind.is_infantry
+        look.full_tether = (weights.foot_guard if kind.is_infantry else weights.guard) * care >> 8
+    else:
+        is_going_home = stance.withdrawing | (kind.is_ogre & (not stance.has_quarry))
+        lane_width = 1 if kind.is_ogre else quotient(tables.purposes[unit.side].across * weights.frontage, 200)
+        look.ward, look.anchor, look.slack = tables.grid.count + WAYS_OUT + unit.side, stance.axis, lane_width
+        look.full_tether = weights.lane * (not (is_going_home | has_ward)) * care >> 8
 
 
 @inlined
 def _is_far_off(tables: Tables, look: Outlook) -> bool:
-    aside = abs(tables.across[look.side, look.target] - look.axis) * (look.goal < tables.grid.count)
+    aside = abs(tables.across[look.side, look.target] - look.anchor) * (look.goal < tables.grid.count)
     return tables.routes[look.route_class, look.goal, look.hex] > max(TURN_IN, aside + TURN_IN // 2)
 
 
-@inlined
-def _forget_marks(state: State, tables: Tables) -> None:
-    for start in range(0, tables.grid.width, LANES):
-        store(state.shots, start, 0)
-    for start in range(0, state.mark_count, LANES):
-        state.offered[start // LANES] = state.spurned[start // LANES] = 0
-
-
 @compiled
-def _weigh_features(state: State, tables: Tables, unit: Unit) -> None:
+def weigh_features(state: State, tables: Tables, unit: Unit) -> None:
     """The part of the outlook that is the same for all counters of one kind and size."""
     look, side, kind = state.outlook, unit.side, tables.kinds[unit.kind]
     stance, weights, is_sane = state.stances[side], state.players[side].weights, not state.players[side].random
     leaving, care = is_leaving(state, tables, unit), stance.caution * is_sane
     look.side, look.terrain_class, look.route_class, look.leaving = side, kind.terrain_class, kind.route_class, leaving
     look.shoots = (state.stage == Stage.MOVEMENT) & kind.armed & is_sane
-    look.guards = (stance.ward != NOWHERE) & kind.armed & (not (leaving | kind.is_ogre))
     look.room = tables.rules.room - bulk_of(tables, unit)
     closing = weights.drive if leaving | kind.is_ogre else weights.foot_closing if kind.is_infantry else weights.closing
     restless = ALWAYS - stance.caution >> RESTLESS_SHIFT
     look.plain_closing, look.race_closing = (closing + restless) * is_sane, (weights.drive + restless) * is_sane
-    look.leash = weights.leash * kind.is_infantry
-    look.guard = (weights.foot_guard if kind.is_infantry else weights.guard) * look.guards * care >> 8
     look.centre, look.cohesion = stance.centre, weights.cohesion * (kind.armed & (not kind.is_ogre)) * care >> 8
     look.fragility = quotient(ODDS_IN_EIGHTHS, OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1))
     look.cover, look.hazard = weights.cover * care >> 8, weights.hazard * care >> 8
     look.stacking, look.inertia = weights.stacking * tables.rules.spillover * care >> 8, weights.whim * is_sane
-    look.lane_width = 1 if kind.is_ogre else quotient(tables.purposes[side].across * weights.frontage, 200)
-    look.axis, look.far_lane = stance.axis, weights.lane * _keeps_to_lane(state, tables, unit) * care >> 8
+    _choose_tether(state, tables, unit, care)
     danger = _danger(state, tables, unit) * care >> 8
     store(look.risks, 0, high_product(load(tables.risk[int(kind.is_ogre)], 0), 2 * danger))
-
-
-@inlined
-def take_outlook(state: State, tables: Tables, unit: Unit) -> None:
-    """A unit inherits what the last one worked out, if they are alike. No two Ogres are."""
-    owner = unit.kind << 2 | unit.members
-    if owner != state.outlook.owner:
-        state.outlook.owner = NO_OWNER if tables.kinds[unit.kind].is_ogre else owner
-        _weigh_features(state, tables, unit)
-        _forget_marks(state, tables)
 
 
 @inlined
 def _choose_goal(state: State, tables: Tables, unit: Unit) -> None:
     look, kind = state.outlook, tables.kinds[unit.kind]
     goal, standoff, closing = unit.hex, 0, look.plain_closing
-    best = NO_MARK if look.leaving else _aim_of(state, tables, unit)
-    if best != NO_MARK:
-        mark = state.marks[best]
+    if (unit.aim != NO_MARK) & (not look.leaving):
+        mark = state.marks[unit.aim]
         goal, standoff = mark.hex, _standoff(state, tables, unit, mark)
         closing = look.race_closing if mark.is_race & kind.armed else closing
         if kind.armed & mark.is_race & (mark.aim == Aim.UNIT):
@@ -218,15 +157,12 @@ def _choose_goal(state: State, tables: Tables, unit: Unit) -> None:
 
 @inlined
 def plan_move(state: State, tables: Tables, unit: Unit, points: int) -> None:
-    """Fill in the rest of the outlook, and the shots, for a move with these points."""
+    """Fill in the rest of the outlook, for a move with these points."""
     look, side, player = state.outlook, unit.side, state.players[unit.side]
     look.hex, look.points = unit.hex, points
     _choose_goal(state, tables, unit)
-    look.ward = state.stances[side].ward if look.guards else look.goal
-    look.lane = look.far_lane & -int(_is_far_off(tables, look))
+    look.tether = look.full_tether
+    if (look.tether != 0) & (not look.guards):
+        look.tether *= _is_far_off(tables, look)
     look.noise = below(state.choices[side], NOISE_MASK + 1) | 1
     look.whim = RANDOM_WHIM if player.random else BLUNDER_WHIM if blunders(state, side) else player.weights.whim
-    if look.shoots and tables.kinds[unit.kind].is_ogre:
-        paint_ogre_shots(state, tables, unit, points + tables.road_bonus)
-    elif look.shoots:
-        paint_shots(state, tables, unit, points + tables.road_bonus)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.firing import fire_guns, salvo_of
 from balancer.games.ogre.player.marks import close_marks, mark_unit, own_worth, review_near, worth_of
-from balancer.games.ogre.rules.board import first_in_hex, next_in_hex
+from balancer.games.ogre.rules.board import first_in_hex, loaded_guns, next_in_hex
 from balancer.games.ogre.rules.combat import (
     AGAINST_ARMOR,
     HALVES,
@@ -13,7 +13,6 @@ from balancer.games.ogre.rules.combat import (
     cover_of,
     is_swamped,
     overrun_strength,
-    shots_of,
 )
 from balancer.games.ogre.rules.overrun import (
     ROUNDS_ON_A_DISARMED_OGRE,
@@ -56,6 +55,16 @@ def no_band() -> Band:
 
 
 @inlined
+def _battery(tables: Tables, unit: Unit, system: int) -> tuple[int, int]:
+    """How many guns of a system can fire on armor in every round, and their strength."""
+    weapon = tables.kinds[unit.kind].weapons[system]
+    guns = loaded_guns(tables, unit, system) * (
+        (weapon.fires == Fires.EVERY_TURN) & (weapon.hurts & AGAINST_ARMOR != 0)
+    )
+    return guns, guns * overrun_strength(tables, unit, system)
+
+
+@inlined
 def with_unit(state: State, tables: Tables, band: Band, unit: Unit, hex: int) -> Band:
     kind, weights = tables.kinds[unit.kind], state.players[state.side].weights
     attacks = unit.side == state.side
@@ -68,13 +77,12 @@ def with_unit(state: State, tables: Tables, band: Band, unit: Unit, hex: int) ->
     if kind.is_post and state.stances[state.side].caution:
         worth >>= POST_SHIFT
     defence *= kind.armed or not kind.is_train
-    guns, strength = 0, 0
-    for system in range(0 if is_swamped(state, tables, unit, hex) else kind.systems):
-        weapon = kind.weapons[system]
-        count = (
-            shots_of(tables, unit, system) * (weapon.fires == Fires.EVERY_TURN) * (weapon.hurts & AGAINST_ARMOR != 0)
-        )
-        guns, strength = guns + count, strength + count * overrun_strength(tables, unit, system)
+    guns, strength = _battery(tables, unit, 0)
+    for system in range(1, kind.systems):
+        more, stronger = _battery(tables, unit, system)
+        guns, strength = guns + more, strength + stronger
+    if is_swamped(state, tables, unit, hex):
+        guns, strength = 0, 0
     defence *= bodies * (1 if attacks else cover_of(state, tables, unit))
     return Band(
         band.bodies + bodies, band.guns + guns, band.strength + strength, band.defence + defence, band.worth + worth

@@ -43,9 +43,8 @@ class Parts(NamedTuple):
     whim: Lanes
     closing: Lanes
     danger: Lanes
-    guard: Lanes
+    tether: Lanes
     cohesion: Lanes
-    lane: Lanes
     stacking: Lanes
     hazard: Lanes
 
@@ -65,29 +64,28 @@ def absolute(lanes: Lanes) -> Lanes:
 
 
 @inlined
-def _span(state: State, tables: Tables, number: int) -> Span:
+def span_of(state: State, tables: Tables, number: int) -> Span:
     return tables.reach[state.outlook.route_class, state.outlook.points, state.outlook.hex, number]
 
 
 @inlined
 def _parts(state: State, tables: Tables, start: int) -> Parts:
-    look, column = state.outlook, state.outlook.terrain_class
+    look, terrain = state.outlook, tables.terrain[state.outlook.terrain_class]
     routes, moves = tables.routes[look.route_class], lane_numbers() + start != look.hex
     straight = hex_distances(tables, start, look.target)
     away = where(straight <= look.sights, straight, load(routes[look.goal], start))
-    exposed = lesser(load(state.threat, start), MOST_THREAT) * load(tables.exposure[column], start)
+    exposed = lesser(load(state.threat, start), MOST_THREAT) * load(terrain.exposure, start)
     is_ruin = load(state.cut, start) == EVERY_DIRECTION
-    peril = where(is_ruin, load(tables.peril[column], start), load(tables.sure_peril[column], start))
+    peril = where(is_ruin, load(terrain.peril, start), load(terrain.sure_peril, start))
     whim = high_product(load(tables.noise, start) * look.noise & NOISE_MASK, 2 * look.whim)
     return Parts(
         shot=load(state.shots, start),
-        cover=load(tables.shelter[column], start) * look.cover,
+        cover=load(terrain.shelter, start) * look.cover,
         whim=greater(whim, where(moves, 0, look.inertia)),
         closing=absolute(away - look.standoff) * look.closing,
         danger=look_up(load(look.risks, 0), lesser(high_product(exposed, look.fragility), LANES - 1)),
-        guard=greater(load(routes[look.ward], start) - look.leash, 0) * look.guard,
+        tether=greater(absolute(load(routes[look.ward], start) - look.anchor) - look.slack, 0) * look.tether,
         cohesion=(lesser(greater(hex_distances(tables, start, look.centre), BODY), ASTRAY) - BODY) * look.cohesion,
-        lane=greater(absolute(load(tables.across[look.side], start) - look.axis) - look.lane_width, 0) * look.lane,
         stacking=load(state.load[look.side], start) * look.stacking,
         hazard=where(moves, peril, 0) * look.hazard,
     )
@@ -95,7 +93,7 @@ def _parts(state: State, tables: Tables, start: int) -> Parts:
 
 @inlined
 def _sum_of(parts: Parts) -> Lanes:
-    costs = parts.guard + parts.lane + parts.cohesion + (parts.stacking + parts.hazard) + (parts.closing + parts.danger)
+    costs = parts.tether + parts.cohesion + (parts.stacking + parts.hazard) + (parts.closing + parts.danger)
     return parts.shot + parts.cover + parts.whim - costs
 
 
@@ -110,8 +108,8 @@ def score_hexes(state: State, tables: Tables) -> Choice:
     """Fill `state.scores` for a lifted unit, as if no enemy or cut route were in its way, and find the best."""
     look = state.outlook
     best, places, options, enemies, cuts = splat(ILLEGAL), splat(0), 0, 0, 0
-    for number in range(_span(state, tables, 0).count):
-        span = _span(state, tables, number)
+    for number in range(span_of(state, tables, 0).count):
+        span = span_of(state, tables, number)
         start, in_reach = span.start, span.bits
         held = load(state.present[enemy_of(look.side)], start) != 0
         legal = in_reach & (load(state.load[look.side], start) <= look.room)
@@ -125,20 +123,11 @@ def score_hexes(state: State, tables: Tables) -> Choice:
 
 
 @inlined
-def is_in_reach(state: State, tables: Tables, hex: int) -> bool:
-    found = 0
-    for number in range(_span(state, tables, 0).count):
-        span = _span(state, tables, number)
-        found |= span.bits & (lane_numbers() + span.start == hex)
-    return found != 0
-
-
-@inlined
 def is_way_clear(state: State, tables: Tables, hex: int, steps: int, minds_cuts: bool) -> bool:
     """Whether no enemy, and if it matters no cut route, lies on any way of so many steps to a hex."""
     look, hindrances = state.outlook, 0
-    for number in range(_span(state, tables, 0).count):
-        start = _span(state, tables, number).start
+    for number in range(span_of(state, tables, 0).count):
+        start = span_of(state, tables, number).start
         from_start = hex_distances(tables, start, look.hex)
         between = (hex_distances(tables, start, hex) + from_start <= steps) & (from_start > 0)
         hindered = load(state.present[enemy_of(look.side)], start) | load(state.cut, start) & -int(minds_cuts)
@@ -151,8 +140,8 @@ def best_hex(state: State, tables: Tables) -> tuple[int, int]:
     """The hex with the best score and no enemy, and its score, which is ILLEGAL if there is none."""
     enemy = enemy_of(state.outlook.side)
     best, places = splat(ILLEGAL), splat(0)
-    for number in range(_span(state, tables, 0).count):
-        start = _span(state, tables, number).start
+    for number in range(span_of(state, tables, 0).count):
+        start = span_of(state, tables, number).start
         scores = where(load(state.present[enemy], start) == 0, load(state.scores, start), ILLEGAL)
         best, places = keep_best(best, places, scores, start)
     return top_of(best, places)
@@ -161,8 +150,8 @@ def best_hex(state: State, tables: Tables) -> tuple[int, int]:
 @compiled
 def best_score_near(state: State, tables: Tables, hex: int, radius: int) -> int:
     best = splat(ILLEGAL)
-    for number in range(_span(state, tables, 0).count):
-        start = _span(state, tables, number).start
+    for number in range(span_of(state, tables, 0).count):
+        start = span_of(state, tables, number).start
         best = greater(best, where(hex_distances(tables, start, hex) <= radius, load(state.scores, start), ILLEGAL))
     return largest(best)
 
@@ -177,9 +166,10 @@ def _explain_hex(state: State, tables: Tables, index: int, hex: int) -> None:
     at = hex & LANES - 1
     parts, told = _parts(state, tables, hex - at), note_option(state, tables, index, hex, NOBODY, state.scores[hex])
     told.shot, told.cover, told.whim = _lane(parts.shot, at), _lane(parts.cover, at), _lane(parts.whim, at)
-    told.closing, told.danger, told.guard = -_lane(parts.closing, at), -_lane(parts.danger, at), -_lane(parts.guard, at)
-    told.lane, told.stacking = -_lane(parts.lane, at), -_lane(parts.stacking, at)
-    told.cohesion = -_lane(parts.cohesion, at)
+    told.closing, told.danger = -_lane(parts.closing, at), -_lane(parts.danger, at)
+    told.stacking, told.cohesion = -_lane(parts.stacking, at), -_lane(parts.cohesion, at)
+    tether = -_lane(parts.tether, at)
+    told.guard, told.lane = tether * state.outlook.guards, tether * (not state.outlook.guards)
     # The hazard is taken from the score, since a search for the path may have added to it.
     told.hazard = state.scores[hex] - _lane(_sum_of(parts) + parts.hazard, at)
 

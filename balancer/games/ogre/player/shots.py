@@ -31,26 +31,20 @@ def _weighed(state: State, worth: int) -> int:
 
 
 @inlined
-def _offer(state: State, tables: Tables, unit: Unit, mark: Mark) -> None:
-    weapon, hex = tables.kinds[unit.kind].weapons[0], mark.hex
-    if mark.open_to & weapon.hurts:
-        worth, radius = _weighed(state, _shot_worth(tables, mark, HALVES * weapon.attack * unit.members)), weapon.range
-        for start in window_of(tables, hex, radius):
-            shots = where(hex_distances(tables, start, hex) <= radius, worth, 0)
-            store(state.shots, start, greater(load(state.shots, start), shots))
-    state.shots[hex] = max(state.shots[hex], _weighed(state, CERTAIN * mark.kill[0]) * mark.on_the_spot)
-
-
-@inlined
-def paint_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
-    """The best shot from each hex within a radius. Like counters have the same shots, so no mark is painted twice."""
-    radius += tables.kinds[unit.kind].range
-    for start in range(0, state.mark_count, LANES):
-        fresh = (mark_distances(state, tables, start, unit.hex) <= radius) & ~state.offered[start // LANES]
-        state.offered[start // LANES] |= fresh
-        while fresh:
-            _offer(state, tables, unit, state.marks[start + lowest_bit(fresh)])
-            fresh &= fresh - 1
+def paint_shots(state: State, tables: Tables, unit: Unit) -> None:
+    """The best shot from each hex at the marks `sighted`, for counters like this one."""
+    weapon = tables.kinds[unit.kind].weapons[0]
+    strength, radius, hurts = HALVES * weapon.attack * unit.members, weapon.range, weapon.hurts
+    for first in range(0, state.mark_count, LANES):
+        sighted = state.sighted[first // LANES]
+        while sighted:
+            mark, sighted = state.marks[first + lowest_bit(sighted)], sighted & sighted - 1
+            from_afar = _weighed(state, _shot_worth(tables, mark, strength)) if mark.open_to & hurts else 0
+            hex, on_the_spot = mark.hex, max(_weighed(state, CERTAIN * mark.kill[0]) * mark.on_the_spot, from_afar)
+            for start in window_of(tables, hex, radius):
+                away = hex_distances(tables, start, hex)
+                shots = where(away == 0, on_the_spot, where(away <= radius, from_afar, 0))
+                store(state.shots, start, greater(load(state.shots, start), shots))
 
 
 @inlined

@@ -120,7 +120,7 @@ def equip(state: State, tables: Tables, index: int) -> None:
     """Give a newly mustered counter its starting condition."""
     unit = state.units[index]
     kind = tables.kinds[unit.kind]
-    state.at[index] = unit.aimed_from = NOWHERE
+    state.at[index] = NOWHERE
     unit.speed, unit.disabled, unit.hazard, unit.volley, unit.along = kind.move, 0, 0, 0, 0
     unit.bogged = unit.stuck = unit.charging = False
     unit.treads = kind.treads - kind.treads_lost

@@ -180,13 +180,15 @@ def _spill_onto(state: State, tables: Tables, index: int) -> None:
 
 @compiled
 def _spill_over(state: State, tables: Tables, target: int, hex: int) -> None:
+    may_hit_friends = state.present[state.side, hex] > 0
     for side in range(SIDES):
         index = first_in_hex(state, side, hex)
         while index != NOBODY:
             if index != target:
                 _spill_onto(state, tables, index)
             index = next_in_hex(state, index, hex)
-    _silence_casualties(state, tables)
+    if may_hit_friends:
+        _silence_casualties(state, tables)
 
 
 @inlined
@@ -250,6 +252,7 @@ def attack_structure(state: State, tables: Tables, number: int, from_close: bool
     falls = result == Result.DESTROYED or (result == Result.DISABLED and falls_to_d(tables, number))
     if falls:
         demolish(state, tables, number)
+    if falls and structure.sort == Built.RIVER_BRIDGE:
         _silence_casualties(state, tables)
     _close_attack(state, tables)
     return falls

@@ -168,7 +168,7 @@ def walk(state: State, tables: Tables, index: int) -> None:
 
 @inlined
 def hop(state: State, tables: Tables, index: int, goal: int) -> None:
-    """A lifted unit's whole move, to a hex in its reach that is not `rough`, with no enemy or cut route in the way."""
+    """A lifted unit's whole move, to a hex that is not `rough` and to which some path is known to lead."""
     if state.logging:
         find_path(state, tables, state.units[index], goal, Manner.PLAIN)
         walk(state, tables, index)
