@@ -100,3 +100,12 @@ def test_attackers_enter_where_they_can_head_off_the_train():
     scenario = balancer.load("gev/train", NO_DEFENCE | {"sides.attacker.buy": "heavy-tank"})
     match = match_of(scenario, {"habit": 0, "homing": 32, "frontage": 0, "train_lead": 0})
     assert int(events_of(match, "place", "attacker")[0]["hex"][:2]) > 12
+
+
+def test_an_ogre_goes_out_of_its_way_to_crush_infantry(tmp_path):
+    aim = {"victory": [{"level": "done", "winner": "red", "when": {"destroyed": "blue", "units": "post"}}]}
+    scenario = scene(tmp_path, ["." * 15] * 5, {"mark-iii": "0303"}, {"cp": "1503", "infantry": "0203"}, aim)
+    intent = {"assault": 0, "shot": 0, "pull": 80, "objective": 4000, "drive": 20, "lane": 0}
+    plain, keen = (events_of(match_of(scenario, intent | {"crush": it}), "crush", "red") for it in (0, 40))
+    assert [it["turn"] for it in keen] == [1]
+    assert 1 not in [it["turn"] for it in plain]

@@ -41,6 +41,7 @@ class Weights(Record):
     lane: I32 = feature("Each hex outside the chosen frontage, while the goal is far off.", 4, 0, 30)
     whim: I32 = feature("Chance in the choice of a hex.", 3, 1, 40)
     assault: I32 = feature("The worth of a ram or an overrun, less its cost.", 16, 0, 100)
+    crush: I32 = feature("Further weight on an Ogre's crushing infantry, which costs no treads.", 6, 0, 40, novice=0)
     withdraw_strength: I32 = feature("Raiders leave at this percentage of their strength.", 35, 0, 90, novice=10)
     withdraw_turn: I32 = feature("Or on this turn.", 24, 3, 45)
     cushion: I32 = feature("Or with a win, and these tenths of a point to spare for each hex home.", 15, 0, 50)

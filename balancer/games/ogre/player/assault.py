@@ -120,6 +120,7 @@ def _gain_of(state: State, tables: Tables, index: int, hex: int) -> tuple[int, b
         forgone = state.shots[hex] if gain > 0 and not tables.kinds[unit.kind].is_ogre else 0
     else:
         victim = state.units[victim_in(state, tables, enemy_of(unit.side), hex)]
+        weight += state.players[unit.side].weights.crush * tables.kinds[victim.kind].is_infantry
         gain, together, forgone = _ram_gain(state, tables, unit, victim), False, 0
         gain = gain if gain > 0 or tables.kinds[unit.kind].is_ogre else NOT_WORTH_IT
     return (NOT_WORTH_IT if gain == NOT_WORTH_IT else (gain * weight >> ASSAULT_SHIFT) - forgone), together
