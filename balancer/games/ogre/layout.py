@@ -51,6 +51,8 @@ class Kind(Record):
     is_post: Flag
     is_train: Flag
     armed: Flag
+    open_to: I8
+    """The sorts of weapon that can hurt it on land."""
     treads: I16
     treads_lost: I16
     store: I8

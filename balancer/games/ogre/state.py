@@ -214,7 +214,7 @@ class Outlook(Record):
     """The most that may be in a hex already."""
     plain_closing: I16
     race_closing: I16
-    centre: I16
+    centre_strip: I32
     cohesion: I16
     fragility: I16
     cover: I16
@@ -237,6 +237,7 @@ class Outlook(Record):
     goal: I16
     """A row of the routes."""
     target: I16
+    target_strip: I32
     sights: I16
     """Within this range of the target, the distance to the goal is taken straight, as fire goes."""
     standoff: I16
@@ -275,6 +276,8 @@ class State(Core):
     path_length: I8
     searches: I64
     roster_size: Array[I16] = array(SIDES)
+    has_disabled: Array[I8] = array(SIDES)
+    """At the last roll call."""
     forward: Array[I32] = array(SIDES, MAX_ZONE_LIMITS)
     path: Array[Waypoint] = array(MAX_MOVE + 3)
     at: Array[I16] = array(UNIT_SLOTS + VECTOR)

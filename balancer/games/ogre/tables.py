@@ -19,6 +19,7 @@ from balancer.games.ogre.paths import (
     spans_of,
     windows_of,
 )
+from balancer.games.ogre.rules.combat import AGAINST_ARMOR
 from balancer.games.ogre.schema import MAX_SYSTEMS, SQUADS, Spec, Weapon
 from balancer.games.ogre.state import Fires, Hurts, Result
 from balancer.kernel.limits import POINT
@@ -57,6 +58,7 @@ def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
         own = {"attack": unit.attack or POST_OVERRUN_ATTACK, "range": unit.range, "defence": 1, "hurts": unit.hurts}
         weapons = [(Weapon.model_validate(own), 1)]
     is_armed = bool(unit.attack or unit.treads)
+    is_soft = (unit.movement == "infantry" or unit.defence == 0) and not unit.treads
     material = WORTH_OF_A_POINT * (unit.value or unit.firepower() + unit.defence) * is_armed
     copied = ("defence", "move", "second_move", "terrain_class", "treads", "treads_lost", "size", "ram_dice")
     return {field: getattr(unit, field) for field in (*copied, "rammed_treads", "ramming_treads")} | {
@@ -71,6 +73,7 @@ def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
         "is_post": unit.post,
         "is_train": unit.movement == "rail",
         "armed": is_armed,
+        "open_to": AGAINST_ARMOR | Hurts.SOFT * is_soft | Hurts.POSTS * (unit.post and not unit.treads),
         "store": unit.stored_missiles,
         "material": min(material, MOST_MATERIAL),
     }

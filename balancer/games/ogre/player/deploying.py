@@ -5,7 +5,7 @@ from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
 from balancer.games.ogre.player.marks import ambush_of, train_run
 from balancer.games.ogre.player.scoring import ILLEGAL, absolute, keep_best
 from balancer.games.ogre.player.stance import ARTILLERY_RANGE, survey_threats
-from balancer.games.ogre.rules.board import enrol, hex_distances, put
+from balancer.games.ogre.rules.board import enrol, hex_distances, put, strip_of
 from balancer.games.ogre.rules.movement import enter, free_places, may_enter, split
 from balancer.games.ogre.state import ACROSS, State, Unit
 from balancer.kernel.compiler import compiled, inlined
@@ -22,6 +22,7 @@ from balancer.kernel.lanes import (
     lesser,
     load,
     look_up,
+    lowest_bit,
     quotient,
     splat,
     store,
@@ -66,12 +67,21 @@ def _across_wanted(state: State, tables: Tables, unit: Unit, turn: int) -> int:
 
 
 @compiled
-def _within_limits(state: State, tables: Tables, unit: Unit, start: int) -> int:
-    purpose, allowed = tables.purposes[unit.side], ALL_LANES
-    attack = tables.kinds[unit.kind].firepower * unit.members
+def _full_limits(state: State, tables: Tables, unit: Unit) -> int:
+    """A bit for each of `tables.limits` whose zone cannot take the unit."""
+    purpose, attack, full = tables.purposes[unit.side], tables.kinds[unit.kind].firepower * unit.members, 0
     for number in range(purpose.first_limit, purpose.end_limit):
-        if state.forward[unit.side, number - purpose.first_limit] + attack > tables.limits[number].attack:
-            allowed &= load(tables.zones[tables.limits[number].zone], start) == 0
+        room = tables.limits[number].attack - state.forward[unit.side, number - purpose.first_limit]
+        full |= int(attack > room) << number
+    return full
+
+
+@inlined
+def _outside(tables: Tables, limits: int, start: int) -> int:
+    allowed = ALL_LANES
+    while limits:
+        allowed &= load(tables.zones[tables.limits[lowest_bit(limits)].zone], start) == 0
+        limits &= limits - 1
     return allowed
 
 
@@ -96,18 +106,19 @@ def _best_post(state: State, tables: Tables, unit: Unit, turn: int) -> int:
     weights, care = state.players[side].weights, int(not state.players[side].random)
     depth, across = _depth_wanted(state, tables, unit), _across_wanted(state, tables, unit, turn)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
-    charge = _charge_of(state, tables, unit)
+    charge, full = _charge_of(state, tables, unit), _full_limits(state, tables, unit)
+    aside, per_aside, per_depth = tables.across[side], PER_HEX * care, PER_HEX * care
+    if charge != NOWHERE:
+        aside, across, depth = tables.distances[strip_of(tables, charge) :], 0, 0
+        per_aside, per_depth = ESCORT_PER_HEX * care, ESCORT_PER_DEPTH * care
+    cover, stacking, variety = weights.cover * care, weights.stacking * care, 2 * (VARIETY if care else BY_CHANCE)
     best, places = splat(ILLEGAL), splat(camp.first)
     for start in range(camp.first, camp.end, LANES):
-        crowd = load(state.load[side], start)
-        behind = load(tables.depth[unit.group], start)
-        if charge == NOWHERE:
-            off = (absolute(behind - depth) + absolute(load(tables.across[side], start) - across)) * PER_HEX
-        else:
-            off = hex_distances(tables, start, charge) * ESCORT_PER_HEX + behind * ESCORT_PER_DEPTH
-        score = load(terrain.shelter, start) * weights.cover - off - crowd * weights.stacking
-        score = score * care + high_product(load(tables.noise, noise + start), 2 * (VARIETY if care else BY_CHANCE))
-        legal = free_places(state, tables, unit, start) & _within_limits(state, tables, unit, start)
+        off = absolute(load(aside, start) - across) * per_aside
+        off += absolute(load(tables.depth[unit.group], start) - depth) * per_depth
+        score = load(terrain.shelter, start) * cover - load(state.load[side], start) * stacking - off
+        score += high_product(load(tables.noise, noise + start), variety)
+        legal = free_places(state, tables, unit, start) & _outside(tables, full, start)
         best, places = keep_best(best, places, where(legal, score, ILLEGAL), start)
     hex, _ = top_of(best, places)
     return hex

@@ -111,7 +111,7 @@ def _make_move(state: State, tables: Tables, index: int, choice: Choice) -> bool
     walks = searched and tables.terrain[state.outlook.terrain_class].rough[hex] != 0
     if state.explaining:
         explain_hexes(state, tables, index)
-    if choice.meets_enemy and _may_gain_by_assault(state, tables, unit):
+    if choice.has_prey and _may_gain_by_assault(state, tables, unit):
         searches = state.searches
         spot, together = best_assault(state, tables, index, score)
         if spot != NOWHERE:

@@ -6,7 +6,7 @@ from balancer.games.ogre.player.marks import (
     own_worth,
 )
 from balancer.games.ogre.player.shots import MOST_PART
-from balancer.games.ogre.rules.board import bulk_of
+from balancer.games.ogre.rules.board import bulk_of, strip_of
 from balancer.games.ogre.state import NO_MARK, Aim, Mark, Outlook, Stage, State, Unit
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
@@ -129,7 +129,8 @@ def weigh_features(state: State, tables: Tables, unit: Unit) -> None:
     closing = weights.drive if leaving | kind.is_ogre else weights.foot_closing if kind.is_infantry else weights.closing
     restless = ALWAYS - stance.caution >> RESTLESS_SHIFT
     look.plain_closing, look.race_closing = (closing + restless) * is_sane, (weights.drive + restless) * is_sane
-    look.centre, look.cohesion = stance.centre, weights.cohesion * (kind.armed & (not kind.is_ogre)) * care >> 8
+    look.centre_strip = strip_of(tables, stance.centre)
+    look.cohesion = weights.cohesion * (kind.armed & (not kind.is_ogre)) * care >> 8
     look.fragility = quotient(ODDS_IN_EIGHTHS, OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1))
     look.cover, look.hazard = weights.cover * care >> 8, weights.hazard * care >> 8
     look.stacking, look.inertia = weights.stacking * tables.rules.spillover * care >> 8, weights.whim * is_sane
@@ -152,6 +153,7 @@ def _choose_goal(state: State, tables: Tables, unit: Unit) -> None:
             goal = _meeting_place(state, tables, unit, mark)
     look.goal = tables.grid.count + way_out_for(tables, unit) if look.leaving else goal
     look.target, look.standoff, look.closing = goal, standoff, closing
+    look.target_strip = strip_of(tables, goal)
     look.sights = NO_SIGHTS if look.leaving else standoff * kind.armed
 
 

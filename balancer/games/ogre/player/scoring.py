@@ -56,6 +56,8 @@ class Choice(NamedTuple):
     meets_enemy: bool
     meets_cut: bool
     """Whether any enemy, or any cut route, is within reach."""
+    has_prey: bool
+    """Whether any of those enemies is not `spurned`."""
 
 
 @inlined
@@ -72,9 +74,10 @@ def span_of(state: State, tables: Tables, number: int) -> Span:
 def _parts(state: State, tables: Tables, start: int) -> Parts:
     look, terrain = state.outlook, tables.terrain[state.outlook.terrain_class]
     routes, moves = tables.routes[look.route_class], lane_numbers() + start != look.hex
-    straight = hex_distances(tables, start, look.target)
+    straight = load(tables.distances, look.target_strip + start)
     away = where(straight <= look.sights, straight, load(routes[look.goal], start))
     exposed = lesser(load(state.threat, start), MOST_THREAT) * load(terrain.exposure, start)
+    from_centre = load(tables.distances, look.centre_strip + start)
     is_ruin = load(state.cut, start) == EVERY_DIRECTION
     peril = where(is_ruin, load(terrain.peril, start), load(terrain.sure_peril, start))
     whim = high_product(load(tables.noise, start) * look.noise & NOISE_MASK, 2 * look.whim)
@@ -85,7 +88,7 @@ def _parts(state: State, tables: Tables, start: int) -> Parts:
         closing=absolute(away - look.standoff) * look.closing,
         danger=look_up(load(look.risks, 0), lesser(high_product(exposed, look.fragility), LANES - 1)),
         tether=greater(absolute(load(routes[look.ward], start) - look.anchor) - look.slack, 0) * look.tether,
-        cohesion=(lesser(greater(hex_distances(tables, start, look.centre), BODY), ASTRAY) - BODY) * look.cohesion,
+        cohesion=(lesser(greater(from_centre, BODY), ASTRAY) - BODY) * look.cohesion,
         stacking=load(state.load[look.side], start) * look.stacking,
         hazard=where(moves, peril, 0) * look.hazard,
     )
@@ -107,7 +110,7 @@ def keep_best(best: Lanes, places: Lanes, scores: Lanes, start: int) -> tuple[La
 def score_hexes(state: State, tables: Tables) -> Choice:
     """Fill `state.scores` for a lifted unit, as if no enemy or cut route were in its way, and find the best."""
     look = state.outlook
-    best, places, options, enemies, cuts = splat(ILLEGAL), splat(0), 0, 0, 0
+    best, places, options, enemies, cuts, prey = splat(ILLEGAL), splat(0), 0, 0, 0, 0
     for number in range(span_of(state, tables, 0).count):
         span = span_of(state, tables, number)
         start, in_reach = span.start, span.bits
@@ -116,10 +119,11 @@ def score_hexes(state: State, tables: Tables) -> Choice:
         scores = where(legal, _sum_of(_parts(state, tables, start)), ILLEGAL)
         options, enemies = options + bit_count(legal), enemies | in_reach & held
         cuts |= in_reach & (load(state.cut, start) != 0)
+        prey |= legal & held & (load(state.spurned, start) == 0)
         store(state.scores, start, scores)
         best, places = keep_best(best, places, where(held, ILLEGAL, scores), start)
     hex, score = top_of(best, places)
-    return Choice(hex, score, options, enemies != 0, cuts != 0)
+    return Choice(hex, score, options, enemies != 0, cuts != 0, prey != 0)
 
 
 @inlined

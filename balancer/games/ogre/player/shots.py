@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.marks import expected, mark_distances, may_launch
-from balancer.games.ogre.rules.board import hex_distances, window_of
+from balancer.games.ogre.rules.board import hex_distances, strip_of, window_of
 from balancer.games.ogre.rules.combat import HALVES, column_of, shots_of
 from balancer.games.ogre.state import Column, Fires, Mark, State, Unit
 from balancer.kernel.compiler import compiled, inlined
@@ -41,8 +41,9 @@ def paint_shots(state: State, tables: Tables, unit: Unit) -> None:
             mark, sighted = state.marks[first + lowest_bit(sighted)], sighted & sighted - 1
             from_afar = _weighed(state, _shot_worth(tables, mark, strength)) if mark.open_to & hurts else 0
             hex, on_the_spot = mark.hex, max(_weighed(state, CERTAIN * mark.kill[0]) * mark.on_the_spot, from_afar)
+            strip = strip_of(tables, hex)
             for start in window_of(tables, hex, radius):
-                away = hex_distances(tables, start, hex)
+                away = load(tables.distances, strip + start)
                 shots = where(away == 0, on_the_spot, where(away <= radius, from_afar, 0))
                 store(state.shots, start, greater(load(state.shots, start), shots))
 

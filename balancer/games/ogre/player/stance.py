@@ -2,7 +2,7 @@
 
 from balancer.games.ogre.layout import WHOLE_STAKE, Tables
 from balancer.games.ogre.player.marks import ambush_of, list_marks, may_launch
-from balancer.games.ogre.rules.board import distance, hex_distances, is_disabled, loaded_guns, window_of
+from balancer.games.ogre.rules.board import distance, is_disabled, loaded_guns, strip_of, window_of
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
 from balancer.games.ogre.state import Fires, State, Tactic, Unit
 from balancer.kernel.compiler import compiled, inlined
@@ -28,8 +28,9 @@ RAM_THREAT = 4
 
 @inlined
 def _paint(state: State, tables: Tables, hex: int, radius: int, strength: int, near: int, extra: int) -> None:
+    strip = strip_of(tables, hex)
     for start in window_of(tables, hex, radius):
-        away = hex_distances(tables, start, hex)
+        away = load(tables.distances, strip + start)
         added = where(away <= near, strength + extra, where(away <= radius, strength, 0))
         store(state.threat, start, capped_sum(load(state.threat, start), added))
 

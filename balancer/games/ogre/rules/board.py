@@ -20,13 +20,19 @@ def apart(across: Lanes, down: Lanes) -> Lanes:
 
 
 @inlined
+def strip_of(tables: Tables, hex: int) -> int:
+    """Where the distances from a hex start in `tables.distances`. A loop that stores should fetch this beforehand."""
+    return tables.distance_starts[hex]
+
+
+@inlined
 def distance(tables: Tables, hex: int, other: int) -> int:
-    return tables.distances[tables.distance_starts[hex] + other]
+    return tables.distances[strip_of(tables, hex) + other]
 
 
 @inlined
 def hex_distances(tables: Tables, start: int, hex: int) -> Lanes:
-    return load(tables.distances, tables.distance_starts[hex] + start)
+    return load(tables.distances, strip_of(tables, hex) + start)
 
 
 @inlined

@@ -32,7 +32,7 @@ def strength_for(column: int, defence: int) -> int:
 
 @inlined
 def is_submerged(state: State, tables: Tables, unit: Unit) -> bool:
-    return tables.kinds[unit.kind].is_ogre & (state.wet[unit.hex] != 0)
+    return tables.kinds[unit.kind].is_ogre and state.wet[unit.hex] != 0
 
 
 @inlined
@@ -55,10 +55,7 @@ def defence_of(state: State, tables: Tables, unit: Unit, part: int) -> int:
 @inlined
 def open_to(state: State, tables: Tables, unit: Unit) -> int:
     """The sorts of weapon that can hurt a unit."""
-    kind = tables.kinds[unit.kind]
-    if kind.is_ogre:
-        return Hurts.SUBMERGED_TOO if state.wet[unit.hex] else AGAINST_ARMOR
-    return AGAINST_ARMOR | Hurts.SOFT * (kind.is_infantry | (kind.defence == 0)) | Hurts.POSTS * kind.is_post
+    return Hurts.SUBMERGED_TOO if is_submerged(state, tables, unit) else tables.kinds[unit.kind].open_to
 
 
 @compiled

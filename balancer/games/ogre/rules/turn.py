@@ -51,20 +51,21 @@ def clear_board(state: State, tables: Tables) -> None:
 def call_roll(state: State, is_new_turn: bool) -> None:
     """Strike from the rosters the units that are no longer in play."""
     for side in range(SIDES):
-        kept = 0
+        kept, disabled = 0, False
         for position in range(state.roster_size[side]):
             index = state.roster[side, position]
             state.roster[side, kept] = index
             kept += state.units[index].fate == Fate.IN_PLAY
+            disabled |= is_disabled(state.units[index])
             if is_new_turn:
                 refresh(state.units[index])
-        state.roster_size[side] = kept
+        state.roster_size[side], state.has_disabled[side] = kept, disabled
 
 
 @compiled
 def recover(state: State, tables: Tables) -> None:
     side = state.side
-    for position in range(state.roster_size[side]):
+    for position in range(state.roster_size[side] * state.has_disabled[side]):
         index = state.roster[side, position]
         unit = state.units[index]
         if is_disabled(unit):
