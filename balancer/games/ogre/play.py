@@ -18,7 +18,8 @@ from balancer.games.ogre.rules.turn import (
     recover,
     reinforce,
 )
-from balancer.games.ogre.state import NO_OWNER, Own, Stage, State, Tactic
+from balancer.games.ogre.state import Own, Stage, State, Tactic
+from balancer.games.ogre.views import NO_OWNER
 from balancer.kernel.compiler import compiled, entry, short_loops
 from balancer.kernel.driver import Batch, play_games
 from balancer.kernel.forces import may_use

@@ -1,6 +1,7 @@
 """The records of a game in play: units, players, working space and log."""
 
 from balancer.games.ogre.schema import MAX_MOVE, MAX_STRUCTURES, MAX_SYSTEMS, MAX_ZONE_LIMITS
+from balancer.games.ogre.views import VECTOR, Mark, Outlook, Stance
 from balancer.games.ogre.weights import Weights
 from balancer.kernel.limits import HEX_SLOTS, MAX_SIDE_UNITS, MAX_SITES, SIDES, UNIT_SLOTS
 from balancer.kernel.records import I8, I16, I32, I64, Array, Code, Flag, Record, array
@@ -14,9 +15,6 @@ NO_STRUCTURE = MAX_STRUCTURES
 MAX_MARKS = 2 * MAX_SIDE_UNITS + 2 * MAX_STRUCTURES + 3 * MAX_SITES
 NO_MARK = MAX_MARKS
 MAX_GUNS = MAX_SIDE_UNITS * MAX_SYSTEMS
-NO_OWNER = 0
-VECTOR = 32
-"""As `lanes.LANES`, which would bring in numba."""
 ACROSS = 96
 """Positions across the map, padded to whole vectors."""
 
@@ -139,113 +137,6 @@ class Volley(Record):
     against_armor: I32
     launcher: I16
     """The Ogre that fired a missile in it, or NOBODY."""
-
-
-class Aim(Code):
-    UNIT = 0
-    STRUCTURE = 1
-    SITE = 2
-
-
-class Mark(Record):
-    """Something that a player may go for or fire at, with what he thinks it is worth."""
-
-    hex: I16
-    ahead: I16
-    """Where an Ogre or a fugitive is expected to go, or NOWHERE until somebody asks."""
-    index: I16
-    aim: I8
-    parts: I8
-    open_to: I8
-    hopeless: I8
-    """A bit for each part that the guns left cannot hurt."""
-    hurt: I16
-    """The worth of a D."""
-    tread: I16
-    """The worth of a half point of fire on its treads, in sixths."""
-    rate: I16
-    """For an Ogre, the same for the best part."""
-    is_race: Flag
-    """It is the train's line, or an enemy who is making for an exit and must be stopped."""
-    on_the_spot: Flag
-    """A unit in its hex takes or destroys it for certain."""
-    defence: Array[I16] = array(MAX_SYSTEMS)
-    kill: Array[I16] = array(MAX_SYSTEMS)
-    """The worth of an X."""
-
-
-class Stance(Record):
-    """A player's view of the game as a whole."""
-
-    axis: I16
-    """The position across the map on which he centres his forces."""
-    ward: I16
-    """The row of the routes that leads to what he guards, or NOWHERE."""
-    centre: I16
-    """The middle of his units."""
-    caution: I16
-    """In 256ths. It wanes when nothing happens, and as time runs out."""
-    elusive: I16
-    """The percentage of his strength that can fire and retire."""
-    gap: I16
-    """How far from their target all of those can end."""
-    committed: Flag
-    has_quarry: Flag
-    """Something whose loss decides the game is still to be destroyed."""
-    withdrawing: Flag
-    peak: I32
-    """The most attack strength that he has had."""
-
-
-class Outlook(Record):
-    """What the unit that is moving is after, and the weights that the features have for it."""
-
-    owner: I16
-    """The kind and size of the counters in the troop for which the fields down to `risks` hold, or NO_OWNER."""
-    end: I16
-    """Where in the roster that troop ends."""
-    side: I8
-    terrain_class: I8
-    route_class: I8
-    leaving: Flag
-    shoots: Flag
-    guards: Flag
-    room: I16
-    """The most that may be in a hex already."""
-    plain_closing: I16
-    race_closing: I16
-    centre_strip: I32
-    cohesion: I16
-    fragility: I16
-    cover: I16
-    ward: I16
-    anchor: I16
-    slack: I16
-    full_tether: I16
-    """The weight of each hex by which the `ward` row of the routes is further from the anchor than the slack."""
-    inertia: I16
-    """The least whim for staying put, so that chance alone moves no sensible player."""
-    stacking: I16
-    hazard: I16
-    risks: Array[I16] = array(VECTOR)
-    """[odds in eighths] What the enemy's reply takes off the score."""
-
-    position: I16
-    """In the roster."""
-    hex: I16
-    points: I16
-    goal: I16
-    """A row of the routes."""
-    target: I16
-    target_strip: I32
-    sights: I16
-    """Within this range of the target, the distance to the goal is taken straight, as fire goes."""
-    standoff: I16
-    closing: I16
-    tether: I16
-    noise: I16
-    """An odd number, which scrambles a fixed row of noise."""
-    whim: I16
 
 
 class State(Core):

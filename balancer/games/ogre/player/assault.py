@@ -15,7 +15,8 @@ from balancer.games.ogre.rules.ramming import (
     ram_cost,
     victim_in,
 )
-from balancer.games.ogre.state import NO_OWNER, Stage, State, Tactic, Unit
+from balancer.games.ogre.state import Stage, State, Tactic, Unit
+from balancer.games.ogre.views import NO_OWNER
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, chance
 from balancer.kernel.forces import enemy_of, may_use

@@ -14,7 +14,8 @@ from balancer.games.ogre.rules.combat import (
     join,
     strength_for,
 )
-from balancer.games.ogre.state import NO_MARK, TREADS, Aim, Column, Fires, Gun, Hurts, Mark, State, Tactic
+from balancer.games.ogre.state import NO_MARK, TREADS, Column, Fires, Gun, Hurts, State, Tactic
+from balancer.games.ogre.views import Aim, Mark
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
 from balancer.kernel.forces import may_use

@@ -13,7 +13,8 @@ from balancer.games.ogre.rules.combat import (
     tread_faces,
 )
 from balancer.games.ogre.rules.train import TOP_MARKER, leading_counter
-from balancer.games.ogre.state import Aim, Column, Fires, Mark, Result, State, Tactic, Unit, Weights
+from balancer.games.ogre.state import Column, Fires, Result, State, Tactic, Unit, Weights
+from balancer.games.ogre.views import Aim, Mark
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.lanes import LANES, Lanes, bit_count, load, lowest_bit, quotient, store

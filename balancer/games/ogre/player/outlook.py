@@ -7,7 +7,8 @@ from balancer.games.ogre.player.marks import (
 )
 from balancer.games.ogre.player.shots import MOST_PART
 from balancer.games.ogre.rules.board import bulk_of, strip_of
-from balancer.games.ogre.state import NO_MARK, Aim, Mark, Outlook, Stage, State, Unit
+from balancer.games.ogre.state import NO_MARK, Stage, State, Unit
+from balancer.games.ogre.views import Aim, Mark, Outlook
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
 from balancer.kernel.hexes import DIRECTIONS

@@ -4,7 +4,8 @@ from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.marks import expected, mark_distances, may_launch
 from balancer.games.ogre.rules.board import hex_distances, strip_of, window_of
 from balancer.games.ogre.rules.combat import HALVES, column_of, shots_of
-from balancer.games.ogre.state import Column, Fires, Mark, State, Unit
+from balancer.games.ogre.state import Column, Fires, State, Unit
+from balancer.games.ogre.views import Mark
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.lanes import LANES, capped_sum, greater, lesser, load, lowest_bit, quotient, splat, store, where
 

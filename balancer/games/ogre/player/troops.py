@@ -5,7 +5,8 @@ from balancer.games.ogre.player.marks import PULL_PER_HEX, mark_distances
 from balancer.games.ogre.player.outlook import weigh_features
 from balancer.games.ogre.player.shots import paint_ogre_shots, paint_shots
 from balancer.games.ogre.rules.movement import points_left
-from balancer.games.ogre.state import NO_MARK, NO_OWNER, State, Unit
+from balancer.games.ogre.state import NO_MARK, State, Unit
+from balancer.games.ogre.views import NO_OWNER
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.lanes import LANES, greater, lane_numbers, largest, load, prefetch, store
 from balancer.kernel.records import CACHE_LINE
