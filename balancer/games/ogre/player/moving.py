@@ -83,12 +83,14 @@ def _needs_search(state: State, tables: Tables, unit: Unit, choice: Choice) -> b
     """Whether the table of reach may be wrong about the way to the best hex."""
     is_rough = tables.terrain[state.outlook.terrain_class].rough[choice.hex] != 0
     is_hemmed_in = (choice.score == ILLEGAL) | (state.present[enemy_of(unit.side), unit.hex] > 0)
+    if is_rough | is_hemmed_in:
+        return True
     has_begun, points = unit.spent > 0, state.outlook.points
-    if not (is_rough | is_hemmed_in | has_begun | choice.meets_enemy | choice.meets_cut):
+    if not (has_begun | choice.meets_enemy | choice.meets_cut):
         return False
     away = distance(tables, unit.hex, choice.hex)
     needs_help = (away > points) | (not is_direct(tables, unit, choice.hex))
-    if is_rough | is_hemmed_in | (has_begun & needs_help):
+    if has_begun & needs_help:
         return True
     return not is_way_clear(state, tables, choice.hex, points + tables.road_bonus if needs_help else away, needs_help)
 
