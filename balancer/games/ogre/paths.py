@@ -1,5 +1,7 @@
 """Tables of where a unit can go in one move, and of how far it is from everywhere."""
 
+import functools
+
 import numpy as np
 
 from balancer.games.ogre.ground import CLOSED, Hazard, as_bits
@@ -47,6 +49,7 @@ class Surroundings:
         away = _length(self.across[:, None] + across, self.down[:, None] + down)
         return as_bits(away[:, None] < np.arange(self.radius + 1)[:, None])
 
+    @functools.cached_property
     def hexes(self) -> np.ndarray:
         """[from, cell] The hex, which means nothing where there is none."""
         q, r = self.grid.q[:, None] + self.across, self.grid.r[:, None] + self.down
@@ -57,7 +60,7 @@ def _spread(around: Surroundings, beside: np.ndarray, steps: np.ndarray, costs: 
     """[from, cell] The least cost of a move made of these steps, or FAR if it is more than `most`."""
     count, cells = len(steps), around.cells
     ending, passing = np.full((2, count * cells), FAR, np.int8)
-    hexes = around.hexes().ravel()
+    hexes = around.hexes.ravel()
     pairs = np.arange(count) * cells + cells // 2
     ending[pairs] = passing[pairs] = 0
     while len(pairs := pairs[passing[pairs] < most]):
@@ -90,16 +93,17 @@ def direct_of(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np
 
 def spans_of(around: Surroundings, in_reach: np.ndarray) -> np.ndarray:
     """[from, span] The fewest vectors that hold the cells in reach. Where two overlap, a hex belongs to the later."""
-    width = around.grid.width
-    left, spans = np.where(in_reach, around.hexes(), width)[:, in_reach.any(axis=0)].astype(np.int64), []
-    while (left < width).any():
-        first, span = left.min(axis=1, keepdims=True), np.zeros(len(left), Span.dtype)
+    width, spans = around.grid.width, []
+    hexes = np.sort(np.where(in_reach, around.hexes, width)[:, in_reach.any(axis=0)], axis=1)
+    hexes, done = np.pad(hexes, ((0, 0), (0, LANES)), constant_values=width), np.zeros((len(hexes), 1), int)
+    while ((coming := np.take_along_axis(hexes, done + np.arange(LANES), axis=1)) < width).any():
+        first, span = coming[:, :1], np.zeros(len(hexes), Span.dtype)
         start = np.minimum(first, width - LANES)
         # The last vector of the map can start no later, so no other may claim its hexes.
-        end = np.where(first < width - LANES, np.minimum(start + LANES, width - LANES), width)
+        held = coming < np.where(first < width - LANES, np.minimum(start + LANES, width - LANES), width)
         span["start"], span["count"] = start[:, 0], first[:, 0] < width
-        span["bits"] = np.where(left < end, 1 << (left - start).clip(0, LANES), 0).sum(axis=1).astype(np.int32)
-        left[left < end] = width
+        span["bits"] = (held.astype(np.int32) << (coming - start) * held).sum(axis=1, dtype=np.int32)
+        done += held.sum(axis=1, keepdims=True)
         spans.append(span)
     table = np.stack(spans, axis=1)
     table["count"] = table["count"].sum(axis=1, keepdims=True)
