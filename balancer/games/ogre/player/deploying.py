@@ -45,6 +45,8 @@ ESCORT_PER_HEX, ESCORT_PER_DEPTH = 32, 8
 PRESSURE_WIDTH, PRESSURE_SHIFT = 6, 3
 HEADROOM = 4
 MOST_PRESSURE = (1 << 15 - HEADROOM) - 1
+TIE_BREAKS = 4
+"""Entries of equal cost are told apart by chance, or one side of the map would be favoured."""
 SITE_TRIES = 50
 
 
@@ -266,7 +268,8 @@ def _best_entry(state: State, tables: Tables, unit: Unit, gate: int, turn: int) 
         off = absolute(load(tables.across[side], start) - across)
         cost = (off + greater(hex_distances(tables, start, gate) - from_gate, 0)) * PER_HEX
         cost += load(terrain.sure_peril, start) * weights.hazard + load(state.load[side], start) * weights.stacking
-        scores = load(tables.noise, noise + start) if is_random else 0 - cost
+        luck = load(tables.noise, noise + start)
+        scores = luck if is_random else high_product(luck, 2 * TIE_BREAKS) - cost * TIE_BREAKS
         best, places = keep_best(best, places, where(free_places(state, tables, unit, start), scores, ILLEGAL), start)
     hex, _ = top_of(best, places)
     return hex
