@@ -48,8 +48,9 @@ def _move_units(state: State, tables: Tables) -> None:
     side, position = state.side, 0
     while position < state.roster_size[side]:
         unit = state.units[state.roster[side, position]]
-        if (unit.fate == Fate.IN_PLAY) & (points_left(state, tables, unit) > 0) & (unit.along == 0):
-            move_unit(state, tables, position)
+        points = points_left(state, tables, unit)
+        if (unit.fate == Fate.IN_PLAY) & (points > 0) & (unit.along == 0):
+            move_unit(state, tables, position, points)
         position += 1
         if position == state.roster_size[side] and state.arrivals[side] and state.stage == Stage.MOVEMENT:
             bring_on(state, tables)

@@ -3,7 +3,15 @@
 from balancer.games.ogre.layout import Tables
 from balancer.games.ogre.player.assault import assault, best_assault
 from balancer.games.ogre.player.outlook import plan_move, way_out_for
-from balancer.games.ogre.player.scoring import ILLEGAL, Choice, best_hex, explain_hexes, is_way_clear, score_hexes
+from balancer.games.ogre.player.scoring import (
+    ILLEGAL,
+    Choice,
+    best_hex,
+    explain_hexes,
+    is_cut_between,
+    is_enemy_between,
+    score_hexes,
+)
 from balancer.games.ogre.player.troops import join_troop
 from balancer.games.ogre.rules.board import EVERY_DIRECTION, distance, first_in_hex, lift, next_in_hex, put
 from balancer.games.ogre.rules.movement import (
@@ -44,15 +52,11 @@ def _try_to_leave(state: State, tables: Tables, index: int, way_out: int, points
 @inlined
 def _leaves(state: State, tables: Tables, index: int, points: int) -> bool:
     unit = state.units[index]
-    if state.players[unit.side].random:
-        wishes, way_out = chance(state.choices[unit.side], RANDOM_EXIT), 2 * unit.side
-    else:
-        wishes, way_out = state.outlook.leaving, way_out_for(tables, unit)
-    return (
-        wishes
-        and tables.to_way_out[way_out, unit.hex] < points
-        and _try_to_leave(state, tables, index, way_out, points)
-    )
+    is_random = state.players[unit.side].random
+    if not (chance(state.choices[unit.side], RANDOM_EXIT) if is_random else state.outlook.leaving):
+        return False
+    way_out = 2 * unit.side if is_random else way_out_for(tables, unit)
+    return tables.to_way_out[way_out, unit.hex] < points and _try_to_leave(state, tables, index, way_out, points)
 
 
 @compiled
@@ -92,7 +96,10 @@ def _needs_search(state: State, tables: Tables, unit: Unit, choice: Choice) -> b
     needs_help = (away > points) | (not is_direct(tables, unit, choice.hex))
     if has_begun & needs_help:
         return True
-    return not is_way_clear(state, tables, choice.hex, points + tables.road_bonus if needs_help else away, needs_help)
+    steps = points + tables.road_bonus if needs_help else away
+    if needs_help & choice.meets_cut and is_cut_between(state, tables, choice.hex, steps):
+        return True
+    return choice.meets_enemy & is_enemy_between(state, tables, choice.hex, steps)
 
 
 @inlined
@@ -156,14 +163,14 @@ def _open_ranks(state: State, tables: Tables, index: int) -> None:
 
 
 @inlined
-def move_unit(state: State, tables: Tables, position: int) -> None:
-    """For the unit at a position in the roster, which is in play and has points to spend."""
+def move_unit(state: State, tables: Tables, position: int, points: int) -> None:
+    """For the unit at a position in the roster, which is in play and has these points to spend."""
     index = state.roster[state.side, position]
     unit = state.units[index]
     kind = tables.kinds[unit.kind]
     if unit.members > 1:
         _open_ranks(state, tables, index)
-    points, chose = points_left(state, tables, unit), False
+    chose = False
     while points > 0 and unit.fate == Fate.IN_PLAY:
         join_troop(state, tables, unit, position)
         if _leaves(state, tables, index, points):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from balancer.games.ogre.layout import NOISE_MASK, Tables
 from balancer.games.ogre.paths import Span
+from balancer.games.ogre.player.marks import mark_distances
 from balancer.games.ogre.rules.board import EVERY_DIRECTION, hex_distances
 from balancer.games.ogre.state import State
 from balancer.kernel.compiler import compiled, inlined
@@ -127,16 +128,25 @@ def score_hexes(state: State, tables: Tables) -> Choice:
 
 
 @inlined
-def is_way_clear(state: State, tables: Tables, hex: int, steps: int, minds_cuts: bool) -> bool:
-    """Whether no enemy, and if it matters no cut route, lies on any way of so many steps to a hex."""
-    look, hindrances = state.outlook, 0
+def is_cut_between(state: State, tables: Tables, hex: int, steps: int) -> bool:
+    """Whether a cut route lies on any way of so many steps to a hex."""
+    cuts = 0
     for number in range(span_of(state, tables, 0).count):
         start = span_of(state, tables, number).start
-        from_start = hex_distances(tables, start, look.hex)
+        from_start = hex_distances(tables, start, state.outlook.hex)
         between = (hex_distances(tables, start, hex) + from_start <= steps) & (from_start > 0)
-        hindered = load(state.present[enemy_of(look.side)], start) | load(state.cut, start) & -int(minds_cuts)
-        hindrances |= between & (hindered != 0)
-    return hindrances == 0
+        cuts |= between & (load(state.cut, start) != 0)
+    return cuts != 0
+
+
+@inlined
+def is_enemy_between(state: State, tables: Tables, hex: int, steps: int) -> bool:
+    """The same for an enemy. His units are the first of the marks."""
+    enemies, count = 0, state.roster_size[enemy_of(state.outlook.side)]
+    for start in range(0, count, LANES):
+        by_way_of = mark_distances(state, tables, start, state.outlook.hex) + mark_distances(state, tables, start, hex)
+        enemies |= (by_way_of <= steps) & (lane_numbers() + start < count)
+    return enemies != 0
 
 
 @compiled

@@ -51,17 +51,19 @@ def bulk_of(tables: Tables, unit: Unit) -> int:
 def lift(state: State, tables: Tables, index: int) -> None:
     """Take a counter out of its hex's stack, until it is `put` down again."""
     unit = state.units[index]
-    state.load[unit.side, unit.hex] -= bulk_of(tables, unit)
-    state.present[unit.side, unit.hex] -= 1
+    side, hex = unit.side, unit.hex
+    state.load[side, hex] -= bulk_of(tables, unit)
+    state.present[side, hex] -= 1
     state.at[index] = NOWHERE
 
 
 @inlined
 def put(state: State, tables: Tables, index: int) -> None:
     unit = state.units[index]
-    state.load[unit.side, unit.hex] += bulk_of(tables, unit)
-    state.present[unit.side, unit.hex] += 1
-    state.at[index] = unit.hex
+    side, hex = unit.side, unit.hex
+    state.load[side, hex] += bulk_of(tables, unit)
+    state.present[side, hex] += 1
+    state.at[index] = hex
 
 
 @compiled
