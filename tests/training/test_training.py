@@ -24,6 +24,7 @@ from balancer.studies.training.bouts import Outcomes
 from balancer.studies.training.equilibrium import maximin, mixture, trimmed
 from balancer.studies.training.files import beside, read_players
 from balancer.studies.training.genome import Genome
+from balancer.studies.training.pools import Pools
 from balancer.studies.training.probes import Probe
 from balancer.studies.training.search import MIDDLING, Search
 from tests.toy import SKIRMISH
@@ -49,6 +50,18 @@ def test_plans_too_alike_to_tell_apart_share_the_mixture_and_a_worse_one_is_left
     first, second, worse = mixture(payoffs, errors, np.random.default_rng(0))
     assert min(first, second) > 0 == worse
     assert trimmed(np.array([0.74, 0.01, 0.25])).tolist() == [0.747, 0, 0.253]
+
+
+def test_a_plan_that_stalls_against_a_random_player_is_passed_over():
+    """Red's first plan wins every game but those against chance, which stall. His second beats only chance."""
+    scenario = balancer.load(SKIRMISH)
+    genomes = [Genome.of(scenario, side) for side in scenario.sides]
+    plans = [np.array([genome.vector(Plan())] * count) for genome, count in zip(genomes, (2, 1), strict=True)]
+    pools = Pools(scenario, genomes, plans, np.random.default_rng(0))
+    bout = pools.bout(2000)
+    red, blue = bout.seats.T
+    pools.score(bout, Outcomes(np.select([red != 1, blue == 0], [np.where(blue, NEITHER, 0), UNFINISHED], 0), 0 * red))
+    assert pools.chances[0].tolist() == pytest.approx([0, 1])
 
 
 def test_the_search_climbs_a_hill_through_noise():
