@@ -1,6 +1,7 @@
 import dataclasses
 import json
 import shutil
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -169,17 +170,22 @@ def test_both_probes_find_a_planted_weakness():
 
 
 def test_a_master_cannot_tell_which_plan_his_opponent_drew():
-    """Red moves first, so nothing that he has seen tells a timid Blue from a reckless one."""
+    """Red moves first and Blue is pinned, so nothing that he has seen tells a timid Blue from a reckless one."""
     plans = (Plan({"danger": 200, "shot": 0}), Plan({"danger": 0, "shot": 200}))
-    lineup = [(Player("master", plans), Player("veteran", plans))]
+    choices = (plans[0], *(Plan({"danger": danger}) for danger in (0, 10, 25, 50, 90)))
+    lineup = [(Player("master", choices), Player("veteran", plans))]
+    near = {"zones.middle": {"rows": [4, 5], "terrain": "clear"}, "sides.red": {"enter": "unset", "set-up": "middle"}}
+    near["sides.blue"] = {"budget": 0, "forces": {"gunner": 3}, "at": {"gunner": ["0301", "0401", "0501"]}}
 
     def openings(blue_plan):
         class Rigged(Match):
             def seats(self, first, count):
-                return np.array([[0, len(plans) + blue_plan]] * count)
+                return np.array([[0, len(choices) + blue_plan]] * count)
 
-        logs = (replay_of(Rigged(balancer.load(SKIRMISH), lineup), game).events for game in range(20))
-        return [[event for event in log if (event["turn"], event["side"]) == (1, "red")] for log in logs]
+        logs = (
+            replay_of(Rigged(balancer.load(SKIRMISH, near), lineup), game, explain=True).events for game in range(20)
+        )
+        return [list(takewhile(lambda it: (it["event"], it["side"]) != ("phase", "blue"), log)) for log in logs]
 
     assert openings(0) == openings(1)
     assert all(openings(0))
