@@ -53,16 +53,19 @@ def test_plans_too_alike_to_tell_apart_share_the_mixture_and_a_worse_one_is_left
     assert trimmed(np.array([0.74, 0.01, 0.25])).tolist() == [0.747, 0, 0.253]
 
 
-def test_a_plan_that_stalls_against_a_random_player_is_passed_over():
-    """Red's first plan wins every game but those against chance, which stall. His second beats only chance."""
+def test_a_plan_that_can_only_stall_against_a_random_player_is_not_played_alone():
+    """Red's first plan beats Blue but stalls against chance; his second draws with Blue and beats chance.
+
+    Playing the first a third of the time scores 2/3 against either.
+    """
     scenario = balancer.load(SKIRMISH)
     genomes = [Genome.of(scenario, side) for side in scenario.sides]
     plans = [np.array([genome.vector(Plan())] * count) for genome, count in zip(genomes, (2, 1), strict=True)]
     pools = Pools(scenario, genomes, plans, np.random.default_rng(0))
-    bout = pools.bout(2000)
+    bout = pools.bout(20_000)
     red, blue = bout.seats.T
     pools.score(bout, Outcomes(np.select([red != 1, blue == 0], [np.where(blue, NEITHER, 0), UNFINISHED], 0), 0 * red))
-    assert pools.chances[0].tolist() == pytest.approx([0, 1])
+    assert pools.chances[0].tolist() == pytest.approx([1 / 3, 2 / 3], abs=0.02)
 
 
 def test_the_search_climbs_a_hill_through_noise():

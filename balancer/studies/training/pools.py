@@ -3,7 +3,6 @@
 import numpy as np
 
 from balancer.kernel.limits import SIDES
-from balancer.kernel.state import UNFINISHED
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.players import Player, seated
 from balancer.studies.training.bouts import Bout, Field, Outcomes, joined, meetings, totals
@@ -16,10 +15,7 @@ VARIETY = 0.25
 """The part of a side's games against the enemy's pool that is spread evenly, rather than by his best mixture."""
 AGAINST_CHANCE = 0.04
 """The part that is against a random player. It exposes a plan that can only wait for the enemy to come."""
-MOST_STALLED = 0.2
-"""A plan is passed over if, against a random player, it leaves this much more of its games unfinished than another."""
 TIE_BREAK = 0.02
-STALLS = SIDES
 
 
 class Pools:
@@ -28,8 +24,8 @@ class Pools:
     def __init__(self, scenario: Scenario, genomes: list[Genome], plans: list[np.ndarray], rng: np.random.Generator):
         self.scenario, self.genomes, self.plans, self.rng = scenario, genomes, plans, rng
         self.played = np.zeros([1 + len(own) for own in plans], int)
-        self.sums = np.zeros((SIDES + 1, *self.played.shape))
-        """[figure, first side's player, second side's player] Each side's total fitness, and then the STALLS."""
+        self.sums = np.zeros((SIDES, *self.played.shape))
+        """[side, first side's player, second side's player] The sum of that side's fitness."""
         self.chances = [np.full(len(own), 1 / len(own)) for own in plans]
 
     def _players(self, seat: int) -> np.ndarray:
@@ -41,9 +37,7 @@ class Pools:
         return (matrix.T if seat else matrix)[1:]
 
     def _payoffs(self, seat: int) -> np.ndarray:
-        """A plan that cannot finish off a random player counts as losing to everyone."""
-        stalled = self._own_rows(seat, self.sums[STALLS] / self.played)[:, :1]
-        return self._own_rows(seat, self.sums[seat] / self.played) - (stalled > stalled.min() + MOST_STALLED)
+        return self._own_rows(seat, self.sums[seat] / self.played)
 
     def _odds_of_meeting(self, seat: int) -> np.ndarray:
         mixed = (1 - VARIETY) * self.chances[seat] + VARIETY / len(self.plans[seat])
@@ -66,8 +60,7 @@ class Pools:
 
     def score(self, bout: Bout, outcomes: Outcomes) -> None:
         self.played += totals(bout, np.ones(len(bout.games))).astype(int)
-        figures = [*(outcomes.fitness(seat, TIE_BREAK) for seat in range(SIDES)), outcomes.winner == UNFINISHED]
-        self.sums += [totals(bout, figure) for figure in figures]
+        self.sums += [totals(bout, outcomes.fitness(seat, TIE_BREAK)) for seat in range(SIDES)]
         for seat in range(SIDES):
             payoffs = self._payoffs(seat)
             spread = np.sqrt(np.clip(payoffs * (1 - payoffs), TIE_BREAK**2, None))
