@@ -215,4 +215,5 @@ def test_ten_times_the_units_on_a_large_map(tmp_path):
         f"sides.{side}.forces.{kind}": 10 * count for side in sides for kind, count in sides[side].forces.items()
     }
     changes |= {"map": write_map(tmp_path, rows), "zones.south.rows": [34, 60], "sides.combine.first-wave": 100}
+    changes["cap"] = 2 * scenario.spec.cap  # the map is twice as deep
     assert balancer.run(balancer.load(scenario, changes), 20, skill="regular").unfinished == 0

@@ -102,8 +102,10 @@ def test_a_mirrored_scenario_gives_the_mirrored_result(tmp_path):
     tanks, hovercraft = {"heavy-tank": 4, "infantry": 3}, {"gev": 3, "missile-tank": 2, "infantry": 3}
     one = balancer.load(base, {"sides.red.forces": tanks, "sides.blue.forces": hovercraft})
     other = balancer.load(base, {"sides.blue.forces": tanks, "sides.red.forces": hovercraft, "first": "blue"})
-    assert 0.1 < score(one, "red", 6000) < 0.9
-    assert score(one, "red", 6000) == pytest.approx(score(other, "blue", 6000), abs=0.035)
+    central = Player()  # a trained player has a favourite flank, which does not turn round with the map
+    red, blue = (simulate(Match(it, [(central, central)]), 6000, 1) for it in (one, other))
+    assert 0.1 < red.score("red").value < 0.9
+    assert red.score("red").value == pytest.approx(blue.score("blue").value, abs=0.035)
 
 
 def test_set_up_varies_unless_it_is_pinned():
