@@ -77,7 +77,7 @@ def _over_both_seats(scenario: Scenario, trained: Lineup, better: str, worse: st
 
 
 def _gain_cell(gain: Gain) -> str:
-    return f"{gain.gain:+.0f}±{max(gain.high - gain.gain, gain.gain - gain.low):.0f}"
+    return f"{gain.gain:+z.0f}±{max(gain.high - gain.gain, gain.gain - gain.low):.0f}"
 
 
 def _probe_cell(players: PlayerFile, probe: str) -> str:
