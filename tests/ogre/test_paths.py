@@ -5,7 +5,7 @@ import pytest
 
 from balancer.games.common import Builder
 from balancer.games.ogre.ground import CUT, Ground
-from balancer.games.ogre.paths import Surroundings, direct_of, distance_strips, spans_of, windows_of
+from balancer.games.ogre.paths import Surroundings, covered_of, direct_of, distance_strips, spans_of, windows_of
 from balancer.games.ogre.schema import CLASSES
 from tests.ogre.scenes import scene
 
@@ -21,6 +21,16 @@ MAPS = {
 @pytest.fixture(params=MAPS.values(), ids=MAPS)
 def shape(request, tmp_path):
     return Builder(scene(tmp_path, request.param, {}, {})).grid, len(request.param[0])
+
+
+def test_moving_two_and_firing_three_covers_five_on_open_ground(tmp_path):
+    grid = Builder(scene(tmp_path, MAPS["square"], {}, {})).grid
+    around = Surroundings(grid, 3)
+    starts, hexes = np.nonzero(grid.distance[:, : grid.count] <= 2)
+    in_reach = np.zeros((grid.count, around.cells), bool)
+    in_reach[starts, around.cell(starts, hexes)] = True
+    covered = np.unpackbits(covered_of(around, in_reach, 3).view(np.uint8), axis=1, bitorder="little")
+    assert np.array_equal(covered[:, : grid.count], grid.distance[:, : grid.count] <= 5)
 
 
 def test_strips_hold_every_distance(shape):

@@ -8,6 +8,7 @@ from tests.ogre.scenes import GEV_RULES, scene
 
 NO_DEFENCE = {"sides.defender.budget": 0, "sides.defender.forces.infantry": 0}
 NO_RELIEF = {"sides.defender.groups.reinforcements.reinforcements": []}
+AT_THE_POST = {"victory": [{"level": "done", "winner": "red", "when": {"destroyed": "blue", "units": "post"}}]}
 
 
 def match_of(scenario, first=None, second=None):
@@ -16,6 +17,11 @@ def match_of(scenario, first=None, second=None):
 
 def events_of(match, kind, side, game=0):
     return [it for it in replay_of(match, game).events if it["event"] == kind and it["side"] == side]
+
+
+def stops_of(match, side, turn):
+    """Where each unit that moved in a turn ended."""
+    return {it["unit"]: it["hex"] for it in events_of(match, "move", side) if it["turn"] == turn}
 
 
 def apart(scenario, hex, other):
@@ -36,10 +42,10 @@ def test_raiders_take_a_win_home():
 
 def test_a_unit_makes_for_the_less_guarded_goal(tmp_path):
     blue = {"cp": "0401 1901", "howitzer": "0101"}
-    scenario = scene(tmp_path, ["." * 21], {"heavy-tank": "1101"}, blue, GEV_RULES | {"turns": 1})
+    scenario = scene(tmp_path, ["." * 21], {"heavy-tank": "1101"}, blue, GEV_RULES | AT_THE_POST)
     heedless, wary = (match_of(scenario, {"soft_spot": it, "pull": 0, "danger": 0, "waiting": 0}) for it in (0, 80))
-    assert events_of(heedless, "move", "red")[-1]["hex"] == "0801"
-    assert events_of(wary, "move", "red")[-1]["hex"] == "1401"
+    assert list(stops_of(heedless, "red", 1).values()) == ["0801"]
+    assert list(stops_of(wary, "red", 1).values()) == ["1401"]
 
 
 def test_an_attacker_enters_by_the_less_guarded_prize():
@@ -103,9 +109,52 @@ def test_attackers_enter_where_they_can_head_off_the_train():
 
 
 def test_an_ogre_goes_out_of_its_way_to_crush_infantry(tmp_path):
-    aim = {"victory": [{"level": "done", "winner": "red", "when": {"destroyed": "blue", "units": "post"}}]}
-    scenario = scene(tmp_path, ["." * 15] * 5, {"mark-iii": "0303"}, {"cp": "1503", "infantry": "0203"}, aim)
+    scenario = scene(tmp_path, ["." * 15] * 5, {"mark-iii": "0303"}, {"cp": "1503", "infantry": "0203"}, AT_THE_POST)
     intent = {"assault": 0, "shot": 0, "pull": 80, "objective": 4000, "drive": 20, "lane": 0}
     plain, keen = (events_of(match_of(scenario, intent | {"crush": it}), "crush", "red") for it in (0, 40))
     assert [it["turn"] for it in keen] == [1]
     assert 1 not in [it["turn"] for it in plain]
+
+
+def test_a_road_lengthens_the_reach_that_is_feared(tmp_path):
+    """A light tank in column 12 moves 3 and fires 2, so column 6 is safe; with the road bonus, column 5."""
+    wary, ends = {"danger": 240, "sharing": 0, "shot": 0}, []
+    for links in ({}, {"roads": [[f"{column:02}01" for column in range(7, 13)]]}):
+        scenario = scene(tmp_path, ["." * 12], {"heavy-tank": "0401"}, {"light-tank": "1201"}, GEV_RULES, **links)
+        ends += stops_of(match_of(scenario, wary), "red", 1).values()
+    assert ends == ["0601", "0501"]
+
+
+def test_units_that_go_in_together_share_the_reply(tmp_path):
+    """The missile tank reaches column 9. Each of three tanks expects all of its 3, or with full sharing 1."""
+    scenario = scene(tmp_path, ["." * 15] * 3, {"heavy-tank": "0601 0602 0603"}, {"missile-tank": "1502"}, GEV_RULES)
+    intent = {"danger": 10, "objective": 200, "closing": 16, "cohesion": 0, "whim": 1}
+    for sharing, column in ((0, "08"), (100, "09")):
+        stops = stops_of(match_of(scenario, intent | {"sharing": sharing}), "red", 1)
+        assert {hex[:2] for hex in stops.values()} == {column}
+
+
+def test_armor_gathers_outside_the_guns_and_goes_in_together(tmp_path):
+    """The howitzer reaches column 22. The last tank needs 6 turns to come within a move of that, at column 19."""
+    aim = {"victory": [{"level": "done", "winner": "red", "when": {"lead": "red", "at-least": 1}}]}
+    scenario = scene(tmp_path, ["." * 30] * 3, {"heavy-tank": "2002 0102"}, {"howitzer": "3002"}, GEV_RULES | aim)
+    moves = events_of(match_of(scenario, {"danger": 0, "waiting": 0, "barrage": 0}), "move", "red")
+    entries = {it["unit"]: it["turn"] for it in reversed(moves) if it["hex"][:2] == "22"}
+    assert list(entries.values()) == [7, 7]
+
+
+def test_a_long_approach_does_not_use_up_patience(tmp_path):
+    """After nine turns with no fight, the tank still stops short of a light tank's reach of 5."""
+    scenario = scene(tmp_path, ["." * 34], {"heavy-tank": "0101"}, {"light-tank": "3401"}, GEV_RULES | {"turns": 30})
+    scenario = balancer.load(scenario, {"units.light-tank.move": 0, "units.light-tank.range": 5})
+    match = match_of(scenario, {"danger": 240, "sharing": 0, "shot": 0})
+    assert list(stops_of(match, "red", 9).values()) == ["2801"]
+    assert not stops_of(match, "red", 10)
+
+
+def test_runners_fight_first_unless_they_expect_to_get_through():
+    """Twelve GEVs that leave by turn 8 score 96, and a lead of 20 wins. A loss of one in five a hex leaves none."""
+    scenario = balancer.load("gev/breakthrough")
+    intent = {"withdraw_turn": 45, "withdraw_strength": 0, "drive": 140, "flight": 0}
+    bold, wary = (match_of(scenario, intent | {"cushion": it}).play(0, 100).rows for it in (0, 100))
+    assert bold["turns"].mean() < wary["turns"].mean() - 2

@@ -44,6 +44,8 @@ class Kind(Record):
     terrain_class: I8
     route_class: I8
     """Its row of `reach` and `routes`. Classes that this map treats alike share one, which spares the cache."""
+    striking_class: I8
+    """Its row of `covered`, if it is an armed vehicle that can move."""
     bulk: I8
     """In thirds of a vehicle."""
     is_ogre: Flag
@@ -67,6 +69,8 @@ class Kind(Record):
 class Interest(Record):
     """What a unit type means to a side's victory."""
 
+    points: I32
+    """The hundredths that it scores for destroying one of the enemy's."""
     stake: I16
     """In destroying one of the enemy's, out of WHOLE_STAKE."""
     toll: I16
@@ -226,6 +230,8 @@ class Tables(Common):
     """[route class, from, cell] The points that a fresh move there takes, on an empty and undamaged map."""
     reach: Array[Span]
     """[route class, points, from, span] The same, as the hexes that so many points reach."""
+    covered: np.ndarray
+    """[striking class, from, vector] A bit for each hex that such a vehicle can fire on after one move."""
     direct: np.ndarray
     """[route class, from, byte] See `paths.direct_of`. It holds even when every road is cut."""
     distances: np.ndarray
@@ -242,6 +248,8 @@ class Tables(Common):
 
     interests: Array[Interest]
     """[side, kind]"""
+    exit_points: np.ndarray
+    """[side, turn, kind] The hundredths for leaving. Later turns are like the last."""
     purposes: Array[Purpose]
     targets: np.ndarray
     """The structures that a side wants destroyed, between its `first_target` and `end_target`."""
@@ -262,7 +270,7 @@ class Tables(Common):
     terrain: Array[Terrain]
     """[class]"""
     risk: np.ndarray
-    """[is Ogre, odds in eighths] Expected loss, out of 32,767."""
+    """[is smooth, odds in eighths] Expected loss, out of 32,767: by the columns of the table, or in proportion."""
     odds_yield: np.ndarray
     """[column] In an overrun, minus the logarithm of a lone target's chance to survive."""
     noise: np.ndarray

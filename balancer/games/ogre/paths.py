@@ -91,6 +91,17 @@ def direct_of(around: Surroundings, beside: np.ndarray, steps: np.ndarray) -> np
     return np.packbits(costs == _length(around.across, around.down), axis=1, bitorder="little").view(np.int8)
 
 
+def covered_of(around: Surroundings, in_reach: np.ndarray, radius: int) -> np.ndarray:
+    """[from, vector] A bit for each hex that is within a radius of some cell in reach."""
+    grid = around.grid
+    in_range = np.packbits(grid.distance[: grid.count] <= radius, axis=1, bitorder="little").view(np.int32)
+    covered = np.zeros_like(in_range)
+    for cell in np.flatnonzero(in_reach.any(axis=0)):
+        starts = np.flatnonzero(in_reach[:, cell])
+        covered[starts] |= in_range[around.hexes[starts, cell]]
+    return covered
+
+
 def spans_of(around: Surroundings, in_reach: np.ndarray) -> np.ndarray:
     """[from, span] The fewest vectors that hold the cells in reach. Where two overlap, a hex belongs to the later."""
     width, spans = around.grid.width, []

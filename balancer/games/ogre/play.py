@@ -105,6 +105,7 @@ def play_phase(state: State, tables: Tables) -> None:
         _move_units(state, tables)
         _fire_step(state, tables)
         _second_move(state, tables)
+    state.stances[state.side].has_attacked = state.quiet == 0
     hold_ground(state, tables)
     check_for_end(state, tables)
 

@@ -13,7 +13,7 @@ from balancer.games.ogre.paths import distances_to
 from balancer.games.ogre.schema import CLASSES, Spec
 from balancer.games.ogre.state import Column, Result
 from balancer.kernel.lanes import LANES, padded
-from balancer.kernel.limits import HEX_SLOTS
+from balancer.kernel.limits import HEX_SLOTS, POINT
 from balancer.scenario.aims import Aims, aims_of, unit_amounts
 from balancer.scenario.conditions import Level
 from balancer.scenario.scenario import Scenario
@@ -24,6 +24,7 @@ STOP_PERIL = 1
 HAZARD_PERIL = {Hazard.DISABLE: 2, Hazard.STICK: 8}
 DISARMED_SHELTER = -3
 LARGEST_INT16 = 32_767
+MOST_POINTS = 1 << 30
 EIGHTHS = (4, 8, 16, 24, 31)
 """Where each column from 1:2 to 4:1 starts, on the scale of `Tables.risk`."""
 YIELD_SCALE, LEAST_SURVIVAL = 100, 1e-3
@@ -39,6 +40,24 @@ def aims_before_leaving(scenario: Scenario, side: str) -> Aims:
     return aims_of(dataclasses.replace(scenario, spec=scenario.spec.model_copy(update={"victory": only})), side)
 
 
+def _points_for(scenario: Scenario, side: str, deed: str, turn: int) -> np.ndarray:
+    """[kind] The hundredths that a side scores on a turn for each unit destroyed, or exited."""
+    points = np.zeros(len(scenario.kinds))
+    for award in scenario.spec.awards():
+        if award.side == side and award.for_ == deed and (award.from_turn or turn) <= turn <= (award.to_turn or turn):
+            by_value = award.each is None
+            points += unit_amounts(scenario, award, "value" if by_value else "units") * (by_value or award.each)
+    return np.rint(POINT * points).clip(-MOST_POINTS, MOST_POINTS)
+
+
+def exit_points_of(scenario: Scenario) -> np.ndarray:
+    awards = [award for award in scenario.spec.awards() if award.for_ == "exited"]
+    turns = range(max([0, *(award.to_turn or award.from_turn or 0 for award in awards)]) + 2)
+    return np.array(
+        [[_points_for(scenario, side, "exited", turn) for turn in turns] for side in scenario.sides], np.int32
+    )
+
+
 def interests_of(scenario: Scenario, spec: Spec, side: str, aims: Aims) -> Any:
     """A condition that takes many kills matters far less than one that takes one, so those stakes are squared."""
     interests = Interest.zeros(len(spec.units))
@@ -52,6 +71,7 @@ def interests_of(scenario: Scenario, spec: Spec, side: str, aims: Aims) -> Any:
     for award in spec.awards():
         if award.side == side and award.for_ == "destroyed" and award.each is None:
             interests.scores_damage |= unit_amounts(scenario, award, "units") > 0
+    interests.points = _points_for(scenario, side, "destroyed", 1)
     return interests
 
 

@@ -11,6 +11,7 @@ from balancer.games.ogre.layout import WHOLE_STAKE, Kind, Limit, Purpose, Struct
 from balancer.games.ogre.paths import (
     Span,
     Surroundings,
+    covered_of,
     direct_of,
     distance_strips,
     distances_to,
@@ -22,6 +23,7 @@ from balancer.games.ogre.paths import (
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
 from balancer.games.ogre.schema import MAX_SYSTEMS, SQUADS, Spec, Weapon
 from balancer.games.ogre.state import Fires, Hurts, Result
+from balancer.kernel.lanes import LANES
 from balancer.kernel.limits import POINT
 from balancer.kernel.tables import Grid
 from balancer.scenario.aims import aims_of
@@ -51,8 +53,23 @@ def _route_classes(ground: Ground) -> tuple[np.ndarray, list[int]]:
     return np.array(list(distinct.values())), [rows.get(steps.tobytes(), 0) for steps in ground.steps]
 
 
-def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
+def _striking(spec: Spec, name: str, route_classes: list[int]) -> tuple[int, int, int]:
     unit = spec.units[name]
+    return route_classes[unit.terrain_class], unit.move, unit.range
+
+
+def _striking_classes(spec: Spec, route_classes: list[int]) -> tuple[tuple[int, int, int], ...]:
+    """Each route class, move and range that a fielded vehicle has."""
+    vehicles = [name for name in _fielded(spec) if spec.units[name].attack and spec.units[name].movement != "infantry"]
+    return tuple(sorted({_striking(spec, name, route_classes) for name in vehicles if spec.units[name].move}))
+
+
+def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
+    unit, striking, classes = (
+        spec.units[name],
+        _striking(spec, name, route_classes),
+        _striking_classes(spec, route_classes),
+    )
     weapons = [(spec.weapons[system], unit.weapons[system]) for system in spec.systems(name)]
     if unit.attack or unit.post:
         own = {"attack": unit.attack or POST_OVERRUN_ATTACK, "range": unit.range, "defence": 1, "hurts": unit.hurts}
@@ -65,6 +82,7 @@ def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
         "weapons": [_weapon(*pair) for pair in weapons] + [(0,) * 7] * (MAX_SYSTEMS - len(weapons)),
         "systems": len(weapons),
         "route_class": route_classes[unit.terrain_class],
+        "striking_class": classes.index(striking) if striking in classes else 0,
         "firepower": unit.firepower(),
         "range": max((weapon.range for weapon, _ in weapons), default=0),
         "bulk": 0 if unit.movement == "rail" else SQUADS // unit.per_counter(),
@@ -140,6 +158,7 @@ def _sides(scenario: Scenario, builder: Builder, ground: Ground, structures: Any
         ways_out += [builder.zone(side.exits), builder.zone(aims.exit_hexes)]
     return {
         "interests": np.array(interests),
+        "exit_points": purposes.exit_points_of(scenario),
         "purposes": Purpose.table(plans),
         "targets": np.array(targets, np.int16),
         "limits": Limit.table(limits),
@@ -160,7 +179,9 @@ def _ways(ground: Ground) -> np.ndarray:
 
 
 @remembered(1)
-def _reach(grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int) -> dict[str, Any]:
+def _reach(
+    grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int, striking: tuple[tuple[int, int, int], ...]
+) -> dict[str, Any]:
     around = Surroundings(grid, fastest + 1)
     needed = np.array([needed_of(around, beside, intact) for intact in steps[:, INTACT]])
     spans = {
@@ -170,7 +191,17 @@ def _reach(grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int) -> d
     for key, table in spans.items():
         reach[key][:, : table.shape[1]] = table
     direct = np.array([direct_of(around, beside, cut) for cut in steps[:, CUT]])
-    return {"needed": needed, "direct": direct, "reach": reach, "spots": around.spots, "nearer": around.nearer()}
+    covered = np.zeros((max(len(striking), 1), grid.count, grid.width // LANES), np.int32)
+    for table, (row, move, radius) in zip(covered, striking, strict=False):
+        table[:] = covered_of(around, needed[row] <= move, radius)
+    return {
+        "covered": covered,
+        "needed": needed,
+        "direct": direct,
+        "reach": reach,
+        "spots": around.spots,
+        "nearer": around.nearer(),
+    }
 
 
 @remembered(1)
@@ -182,7 +213,7 @@ def _routes(grid: Grid, steps: np.ndarray, exits: np.ndarray, across: np.ndarray
     return {"routes": routes, "to_way_out": to_exits}
 
 
-def _movement(builder: Builder, ground: Ground, steps: np.ndarray) -> dict[str, Any]:
+def _movement(builder: Builder, ground: Ground, steps: np.ndarray, route_classes: list[int]) -> dict[str, Any]:
     spec, grid = ground.spec, builder.grid
     units = [spec.units[name] for name in _fielded(spec)]
     ranges = [spec.weapons[system].range for name in _fielded(spec) for system in spec.systems(name)]
@@ -191,7 +222,7 @@ def _movement(builder: Builder, ground: Ground, steps: np.ndarray) -> dict[str, 
     firsts, lengths = windows_of(grid, fastest + longest + 2)
     distances, distance_starts = distance_strips(grid, len(np.unique(ground.board.column)))
     return {
-        **_reach(grid, ground.beside, steps, fastest),
+        **_reach(grid, ground.beside, steps, fastest, _striking_classes(spec, route_classes)),
         "distances": distances,
         "distance_starts": distance_starts,
         "q": builder.row(grid.q, np.int16),
@@ -223,7 +254,7 @@ def prepare(scenario: Scenario) -> Tables:
     return Tables(
         **common,
         **sides,
-        **_movement(builder, ground, steps),
+        **_movement(builder, ground, steps, route_classes),
         **_routes(builder.grid, steps, common["zones"][sides["ways_out"]], sides["across"]),
         **_waves(scenario, ground),
         **purposes.camps_of(builder, ground),

@@ -14,6 +14,14 @@ class Aim(Code):
     SITE = 2
 
 
+class Siege(Code):
+    """How a side stands toward an enemy whose strength is in artillery."""
+
+    NONE = 0
+    GATHERING = 1
+    STORMING = 2
+
+
 class Mark(Record):
     """Something that a player may go for or fire at, with what he thinks it is worth."""
 
@@ -56,6 +64,15 @@ class Stance(Record):
     """The percentage of his strength that can fire and retire."""
     gap: I16
     """How far from their target all of those can end."""
+    fighters: I16
+    """His armed counters."""
+    nearest: I16
+    """The least distance from his centre to the enemy since he last attacked."""
+    idle: I16
+    """His turns since he attacked, or that distance fell."""
+    siege: I8
+    has_attacked: Flag
+    """In his last turn."""
     committed: Flag
     has_quarry: Flag
     """Something whose loss decides the game is still to be destroyed."""

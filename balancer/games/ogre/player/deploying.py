@@ -4,13 +4,16 @@ from balancer.games.ogre.ground import INTACT
 from balancer.games.ogre.layout import NOISE_OFFSETS, Tables
 from balancer.games.ogre.player.marks import ambush_of, train_run
 from balancer.games.ogre.player.scoring import ILLEGAL, absolute, keep_best
-from balancer.games.ogre.player.stance import ARTILLERY_RANGE, survey_threats
+from balancer.games.ogre.player.siege import ARTILLERY_RANGE
+from balancer.games.ogre.player.stance import survey_threats
 from balancer.games.ogre.rules.board import enrol, hex_distances, put, strip_of
 from balancer.games.ogre.rules.movement import enter, free_places, may_enter, split
 from balancer.games.ogre.state import ACROSS, State, Unit
+from balancer.games.ogre.views import Siege
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below
 from balancer.kernel.forces import enemy_of, has_room, is_due, place, random_hex, units_of, zone_hex, zone_size
+from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import (
     ALL_LANES,
     LANES,
@@ -29,7 +32,7 @@ from balancer.kernel.lanes import (
     top_of,
     where,
 )
-from balancer.kernel.limits import MAX_SIDE_UNITS, NOWHERE, SIDES
+from balancer.kernel.limits import MAX_SIDE_UNITS, NOBODY, NOWHERE, SIDES
 from balancer.kernel.state import ALWAYS, Fate
 from balancer.kernel.victory import place_site
 
@@ -42,7 +45,8 @@ GOLDEN_STEP, FULL_TURN = 158, 256
 """Going round by the golden ratio spreads any number of units evenly."""
 ESCORT_PER_HEX, ESCORT_PER_DEPTH = 32, 8
 """An escort stands close, and on the side toward the enemy."""
-PRESSURE_WIDTH, PRESSURE_SHIFT = 6, 3
+PRESSURE_MARGIN, PRESSURE_SHIFT = 2, 3
+"""An enemy bears on the part of the front that he can reach in a turn, and a little more."""
 HEADROOM = 4
 MOST_PRESSURE = (1 << 15 - HEADROOM) - 1
 TIE_BREAKS = 4
@@ -153,14 +157,33 @@ def _set_up_group(state: State, tables: Tables, group: int, infantry: bool) -> N
 
 
 @compiled
+def _ambush_for(state: State, tables: Tables, side: int) -> int:
+    """The hex of the line that a side would like to cut, or the first after it that its fastest reach in time."""
+    wanted, pace, fastest = ambush_of(tables, state.players[side].weights, 0), 0, NOBODY
+    for index in units_of(state, side):
+        kind = tables.kinds[state.units[index].kind]
+        if kind.move + kind.second_move > pace:
+            pace, fastest = kind.move + kind.second_move, index
+    if fastest == NOBODY or not tables.groups[state.units[fastest].group].enters:
+        return tables.line[wanted]
+    kind, zone = tables.kinds[state.units[fastest].kind], tables.groups[state.units[fastest].group].zone
+    start = zone_hex(tables, zone, zone_size(tables, zone) // 2)
+    for along in range(wanted, len(tables.line)):
+        if train_run(tables.routes[kind.route_class, tables.line[along], start], kind.move, pace) < along:
+            return tables.line[along]
+    return tables.line[len(tables.line) - 1]
+
+
+@compiled
 def _take_stance(state: State, tables: Tables, side: int) -> None:
     stance, stream, across = state.stances[side], state.setting_up[side], tables.purposes[side].across
     flank = state.players[side].weights.flank + below(stream, 2 * AXIS_VARIETY + 1) - AXIS_VARIETY
     axis = (across * flank + 50) // 100
     if tables.purposes[side].line_stake:
-        axis += tables.across[side, tables.line[ambush_of(tables, state.players[side].weights, 0)]] - across // 2
+        axis += tables.across[side, _ambush_for(state, tables, side)] - across // 2
     stance.axis, stance.elusive, stance.gap, stance.committed = min(max(axis, 0), across), 0, 0, False
     stance.ward, stance.peak, stance.caution, stance.withdrawing, stance.has_quarry = NOWHERE, 0, ALWAYS, False, False
+    stance.siege, stance.nearest, stance.idle, stance.has_attacked = Siege.NONE, FAR, 0, False
     for number in range(tables.purposes[side].end_limit - tables.purposes[side].first_limit):
         state.forward[side, number] = 0
 
@@ -195,25 +218,14 @@ def _less_guarded(state: State, tables: Tables, hex: int, other: int) -> int:
 
 
 @compiled
-def _ambush_for(state: State, tables: Tables, unit: Unit) -> int:
-    """The hex of the line that an entering unit would like to cut, or the first after it that it can reach in time."""
-    kind, zone = tables.kinds[unit.kind], tables.groups[unit.group].zone
-    start, pace = zone_hex(tables, zone, zone_size(tables, zone) // 2), max(kind.move + kind.second_move, 1)
-    for along in range(ambush_of(tables, state.players[unit.side].weights, 0), len(tables.line)):
-        if train_run(tables.routes[kind.route_class, tables.line[along], start], kind.move, pace) < along:
-            return tables.line[along]
-    return tables.line[len(tables.line) - 1]
-
-
-@compiled
-def _survey_front(state: State, tables: Tables, leader: Unit) -> int:
+def _survey_front(state: State, tables: Tables) -> int:
     """Add up the enemy's strength by position across the map. Returns the row of the routes to make for."""
     side, enemy = state.side, enemy_of(state.side)
     for start in range(0, ACROSS, LANES):
         store(state.pressure, start, 0)
     goal = tables.grid.count + 2 * side + 1 if tables.purposes[side].runs else NOWHERE
     if tables.purposes[side].line_stake:
-        goal = _ambush_for(state, tables, leader)
+        goal = _ambush_for(state, tables, side)
     for position in range(state.roster_size[enemy]):
         unit = state.units[state.roster[enemy, position]]
         kind = tables.kinds[unit.kind]
@@ -221,7 +233,9 @@ def _survey_front(state: State, tables: Tables, leader: Unit) -> int:
             goal = _less_guarded(state, tables, goal, unit.hex) if goal < tables.grid.count else unit.hex
         for start in range(0, tables.purposes[side].across + 1, LANES):
             aside = absolute(lane_numbers() + start - tables.across[side, unit.hex])
-            pressure = greater(PRESSURE_WIDTH - aside, 0) * min(kind.firepower * unit.members, PER_HEX)
+            pressure = greater(kind.range + kind.move + PRESSURE_MARGIN - aside, 0) * min(
+                kind.firepower * unit.members, PER_HEX
+            )
             store(state.pressure, start, capped_sum(load(state.pressure, start), pressure))
     return goal
 
@@ -239,7 +253,7 @@ def _pressure_cost(state: State, tables: Tables, across: Lanes) -> Lanes:
 def _choose_gate(state: State, tables: Tables, unit: Unit) -> int:
     """The hex round which a group enters. Its place across the map becomes the side's axis."""
     side, camp, column = unit.side, tables.camps[unit.group], tables.kinds[unit.kind].route_class
-    stance, weights, goal = state.stances[side], state.players[side].weights, _survey_front(state, tables, unit)
+    stance, weights, goal = state.stances[side], state.players[side].weights, _survey_front(state, tables)
     noise = below(state.setting_up[side], NOISE_OFFSETS)
     best, places = splat(ILLEGAL), splat(camp.first)
     for start in range(camp.first, camp.end, LANES):

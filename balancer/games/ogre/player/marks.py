@@ -1,6 +1,7 @@
 """What a player could go for or fire at, and what each is worth to him."""
 
 from balancer.games.ogre.layout import STAKE_BITS, Tables
+from balancer.games.ogre.player.siege import is_artillery
 from balancer.games.ogre.rules.board import apart, distance, is_disabled, loaded_guns
 from balancer.games.ogre.rules.combat import (
     AGAINST_ARMOR,
@@ -14,7 +15,7 @@ from balancer.games.ogre.rules.combat import (
 )
 from balancer.games.ogre.rules.train import TOP_MARKER, leading_counter
 from balancer.games.ogre.state import Column, Fires, Result, State, Tactic, Unit, Weights
-from balancer.games.ogre.views import Aim, Mark
+from balancer.games.ogre.views import Aim, Mark, Siege
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.lanes import LANES, Lanes, bit_count, load, lowest_bit, quotient, store
@@ -28,6 +29,7 @@ AWAY = 1000
 """The coordinates of a mark that is gone."""
 PULL_PER_HEX = 4
 MOST_PULL = 200
+BESIEGED_PULL = 5 * PULL_PER_HEX
 PULL_SHIFT = 6
 URGENCY_SHIFT = 4
 URGENT_MISSILE = 8
@@ -80,8 +82,11 @@ def may_launch(state: State, side: int, fires: int) -> bool:
 
 @inlined
 def is_leaving(state: State, tables: Tables, unit: Unit) -> bool:
-    stance = state.stances[unit.side]
-    return (tables.interests[unit.side, unit.kind].wants_exit & (not stance.has_quarry)) | stance.withdrawing
+    """Raiders weigh the score before they go, even if leaving adds to it."""
+    stance, is_raider = state.stances[unit.side], tables.purposes[unit.side].raids
+    return (
+        tables.interests[unit.side, unit.kind].wants_exit & (not (stance.has_quarry | is_raider)) | stance.withdrawing
+    )
 
 
 @inlined
@@ -252,10 +257,13 @@ def list_marks(state: State, tables: Tables, centre: int) -> None:
     """The enemy's units come first, in the order of his roster. The threats must have been surveyed."""
     side, enemy, weights = state.side, enemy_of(state.side), state.players[state.side].weights
     may_flee = tables.purposes[enemy].runs | state.stances[enemy].withdrawing
+    is_siege = state.stances[side].siege != Siege.NONE
     for number in range(state.roster_size[enemy]):
         index = state.roster[enemy, number]
         unit = state.units[index]
         _set_pull(state, weights, number, mark_unit(state, tables, side, number, index))
+        if is_siege:
+            state.mark_pull[number] += BESIEGED_PULL * is_artillery(tables.kinds[unit.kind])
         if may_flee:
             state.marks[number].is_race = tables.interests[side, unit.kind].decisive & is_leaving(state, tables, unit)
     state.mark_count = state.roster_size[enemy]

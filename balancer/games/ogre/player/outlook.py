@@ -6,9 +6,10 @@ from balancer.games.ogre.player.marks import (
     own_worth,
 )
 from balancer.games.ogre.player.shots import MOST_PART
+from balancer.games.ogre.player.siege import is_outranged
 from balancer.games.ogre.rules.board import bulk_of, strip_of
 from balancer.games.ogre.state import NO_MARK, Stage, State, Unit
-from balancer.games.ogre.views import Aim, Mark, Outlook
+from balancer.games.ogre.views import Aim, Mark, Outlook, Siege
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.dice import below, blunders
 from balancer.kernel.hexes import DIRECTIONS
@@ -33,6 +34,8 @@ SAFE_DISTANCE = 10
 TURN_IN = 8
 """Within this distance of its goal a unit leaves its lane."""
 RESTLESS_SHIFT = 5
+SIEGE_CLOSING, SIEGE_STACKING = 60, 18
+"""The least weights with which a side goes in against artillery."""
 
 
 @inlined
@@ -93,6 +96,8 @@ def _danger(state: State, tables: Tables, unit: Unit) -> int:
         weight = weights.retreat
     elif kind.second_move:
         weight = weights.danger >> STRIKE_AND_RETIRE_SHIFT
+    if stance.withdrawing:
+        weight = quotient(weight * weights.flight, 100)
     return min(own_worth(tables, weights, unit) * weight >> DANGER_SHIFT, MOST_PART)
 
 
@@ -118,6 +123,29 @@ def _is_far_off(tables: Tables, look: Outlook) -> bool:
     return tables.routes[look.route_class, look.goal, look.hex] > max(TURN_IN, aside + TURN_IN // 2)
 
 
+@inlined
+def _weigh_reply(state: State, tables: Tables, unit: Unit, danger: int) -> None:
+    """Units that go in together share the enemy's fire, so each expects a part of it and not all."""
+    look, kind, stance = state.outlook, tables.kinds[unit.kind], state.stances[unit.side]
+    shares = stance.committed & (state.stage == Stage.MOVEMENT) & (stance.siege != Siege.GATHERING) & (not kind.is_ogre)
+    dilution = 100 + state.players[unit.side].weights.sharing * max(stance.fighters - 1, 0) * shares
+    defence = OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1)
+    look.fragility = quotient(100 * ODDS_IN_EIGHTHS, defence * dilution)
+    store(look.risks, 0, high_product(load(tables.risk[int(kind.is_ogre | shares)], 0), 2 * danger))
+
+
+@inlined
+def _join_siege(state: State, tables: Tables, danger: int) -> int:
+    """Make for the guns, and spread out under their spillover. Returns what takes the place of the usual danger."""
+    look = state.outlook
+    look.plain_closing, look.cohesion = max(look.plain_closing, SIEGE_CLOSING), 0
+    look.stacking = max(look.stacking, SIEGE_STACKING * tables.rules.spillover)
+    look.full_tether *= not look.guards
+    if state.stances[look.side].siege == Siege.GATHERING:
+        return MOST_PART
+    return danger * (state.stage == Stage.SECOND_MOVE)
+
+
 @compiled
 def weigh_features(state: State, tables: Tables, unit: Unit) -> None:
     """The part of the outlook that is the same for all counters of one kind and size."""
@@ -132,12 +160,13 @@ def weigh_features(state: State, tables: Tables, unit: Unit) -> None:
     look.plain_closing, look.race_closing = (closing + restless) * is_sane, (weights.drive + restless) * is_sane
     look.centre_strip = strip_of(tables, stance.centre)
     look.cohesion = weights.cohesion * (kind.armed & (not kind.is_ogre)) * care >> 8
-    look.fragility = quotient(ODDS_IN_EIGHTHS, OGRE_DEFENCE if kind.is_ogre else max(kind.defence * unit.members, 1))
     look.cover, look.hazard = weights.cover * care >> 8, weights.hazard * care >> 8
-    look.stacking, look.inertia = weights.stacking * tables.rules.spillover * care >> 8, weights.whim * is_sane
+    look.stacking, look.inertia = weights.stacking * tables.rules.spillover * is_sane, weights.whim * is_sane
     _choose_tether(state, tables, unit, care)
-    danger = _danger(state, tables, unit) * care >> 8
-    store(look.risks, 0, high_product(load(tables.risk[int(kind.is_ogre)], 0), 2 * danger))
+    danger = _danger(state, tables, unit)
+    if (stance.siege != Siege.NONE) & is_outranged(kind) & is_sane & (not stance.withdrawing):
+        danger = _join_siege(state, tables, danger)
+    _weigh_reply(state, tables, unit, danger * care >> 8)
 
 
 @inlined

@@ -2,26 +2,27 @@
 
 from balancer.games.ogre.layout import WHOLE_STAKE, Tables
 from balancer.games.ogre.player.marks import ambush_of, list_marks, may_launch
+from balancer.games.ogre.player.siege import has_fought_lately, is_artillery, siege_of
+from balancer.games.ogre.player.withdrawal import should_withdraw
 from balancer.games.ogre.rules.board import distance, is_disabled, loaded_guns, strip_of, window_of
 from balancer.games.ogre.rules.combat import AGAINST_ARMOR
 from balancer.games.ogre.state import Fires, State, Tactic, Unit
+from balancer.games.ogre.views import Siege
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import LANES, capped_sum, load, quotient, store, where
-from balancer.kernel.limits import NOWHERE, POINT
+from balancer.kernel.limits import NOWHERE
 from balancer.kernel.state import ALWAYS, Fate, Ledger
-from balancer.kernel.victory import award, first_fit
 
-PATIENCE = 6
-"""Phases without an attack before a side that needs a decision starts to drop its caution."""
-CAUTION_STEP, CAUTION_REGAINED = 64, 32
-ARTILLERY_RANGE = 5
-DESPERATION = 2
-"""Raiders who are losing stay until they are this many times weaker than they otherwise would."""
-BESET = 10
-"""With no enemy this near, raiders who have a win stay for more."""
-TENTHS = 10
+PATIENCE = 3
+"""Idle turns before a side that needs a decision starts to drop its caution."""
+GOADING = 1
+"""What an idle turn counts beyond that when the enemy is attacking."""
+BATTERY_SHARE = 25
+"""The percentage of the enemy's strength from which his artillery is besieged."""
+CAUTION_STEP, CAUTION_LOST, CAUTION_REGAINED = 64, 128, 32
+"""For each turn that is left, each idle turn beyond PATIENCE, and each turn otherwise."""
 RAM_THREAT = 4
 """An Ogre's ram, as an attack strength."""
 
@@ -33,6 +34,15 @@ def _paint(state: State, tables: Tables, hex: int, radius: int, strength: int, n
         away = load(tables.distances, strip + start)
         added = where(away <= near, strength + extra, where(away <= radius, strength, 0))
         store(state.threat, start, capped_sum(load(state.threat, start), added))
+
+
+@inlined
+def _paint_vehicle(state: State, tables: Tables, unit: Unit, strength: int) -> None:
+    """Roads lengthen a vehicle's reach and rough ground shortens it, so it is read from a table."""
+    kind = tables.kinds[unit.kind]
+    covered = tables.covered[kind.striking_class, unit.hex]
+    for start in window_of(tables, unit.hex, kind.move + tables.road_bonus + kind.range):
+        store(state.threat, start, capped_sum(load(state.threat, start), where(covered[start // LANES], strength, 0)))
 
 
 @compiled
@@ -53,16 +63,26 @@ def _will_fight(unit: Unit) -> bool:
 
 
 @inlined
-def _update_menace(state: State, tables: Tables, unit: Unit) -> None:
+def _fear_of_artillery(state: State) -> int:
     """A howitzer strikes one unit a turn wherever the rest stand, so a side that has to pass it may fear it less."""
+    stance = state.stances[state.side]
+    if stance.siege != Siege.NONE:
+        return 100 * (stance.siege == Siege.GATHERING)
+    return state.players[state.side].weights.barrage if stance.committed else 100
+
+
+@inlined
+def _update_menace(state: State, tables: Tables, unit: Unit) -> None:
     kind, speed = tables.kinds[unit.kind], unit.speed * (not unit.stuck)
     strength = kind.firepower * unit.members * _will_fight(unit)
-    if kind.range > ARTILLERY_RANGE and state.stances[state.side].committed:
-        strength = quotient(strength * state.players[state.side].weights.barrage, 100)
+    if is_artillery(kind):
+        strength = quotient(strength * _fear_of_artillery(state), 100)
     change, unit.menace = strength - unit.menace, strength
-    if change:
+    if change and (kind.is_infantry | (speed == 0)):
         overrun = 2 * change * (kind.is_infantry & tables.rules.overruns)
         _paint(state, tables, unit.hex, speed + kind.range, change, speed, overrun)
+    elif change:
+        _paint_vehicle(state, tables, unit, change)
 
 
 @compiled
@@ -119,17 +139,19 @@ def _owes_toll(state: State, tables: Tables) -> bool:
 
 
 @compiled
-def _nearest_enemy(state: State, tables: Tables, centre: int) -> int:
-    """His hex, or NOWHERE. This also finds whether a quarry is left."""
+def _size_up_enemy(state: State, tables: Tables, centre: int) -> tuple[int, bool]:
+    """His nearest hex or NOWHERE, and whether his artillery calls for a siege. This also finds if a quarry is left."""
     side, enemy = state.side, enemy_of(state.side)
-    best, has_quarry = FAR << 16 | NOWHERE, False
+    best, has_quarry, guns, strength = FAR << 16 | NOWHERE, False, 0, 0
     for position in range(state.roster_size[enemy]):
         unit = state.units[state.roster[enemy, position]]
+        attack = tables.kinds[unit.kind].firepower * unit.members
+        guns, strength = guns + attack * is_artillery(tables.kinds[unit.kind]), strength + attack
         has_quarry |= tables.interests[side, unit.kind].decisive
         best = min(best, distance(tables, centre, unit.hex) << 16 | unit.hex)
     has_quarry = has_quarry or (tables.purposes[side].has_toll and _owes_toll(state, tables))
     state.stances[side].has_quarry = has_quarry and (state.turn < tables.purposes[side].deadline)
-    return best & 0xFFFF
+    return best & 0xFFFF, 100 * guns > BATTERY_SHARE * strength
 
 
 @compiled
@@ -154,19 +176,20 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
     side = state.side
     stance, weights = state.stances[side], state.players[side].weights
     ward, least, strength, mobile, ready = NOWHERE, FAR, 0, 0, 0
-    elusive, gap = 0, FAR
+    elusive, gap, fighters = 0, FAR, 0
     for position in range(state.roster_size[side]):
         unit = state.units[state.roster[side, position]]
         kind, away = tables.kinds[unit.kind], distance(tables, focus, unit.hex)
         attack = kind.firepower * unit.members
         active = attack * (not is_disabled(unit))
-        strength, mobile = strength + attack, mobile + active
+        strength, mobile, fighters = strength + attack, mobile + active, fighters + kind.armed
         ready += active * (away <= unit.speed + kind.range)
         elusive += attack * (kind.second_move > 0)
         gap = min(gap, kind.range + kind.second_move if kind.second_move else FAR)
         if tables.interests[enemy_of(side), unit.kind].prize and away < least:
             ward, least = tables.line[ambush_of(tables, weights, unit.along)] if unit.along else unit.hex, away
     stance.elusive, stance.gap = 100 * elusive * may_use(state, side, Tactic.SECOND_MOVE) // max(strength, 1), gap
+    stance.fighters = fighters
     stance.ward = _other_ward(state, tables, focus) if ward == NOWHERE else ward
     if ward == NOWHERE and stance.ward != NOWHERE:
         is_exit = stance.ward >= tables.grid.count
@@ -176,48 +199,39 @@ def _weigh_forces(state: State, tables: Tables, focus: int) -> int:
     return strength
 
 
-@compiled
-def _winner_after(state: State, tables: Tables, loss: int) -> int:
-    """Who would win if the game ended once the enemy had scored so many more hundredths."""
-    award(state, enemy_of(state.side), loss)
-    level = first_fit(state, tables)
-    award(state, enemy_of(state.side), -loss)
-    return tables.victory.levels[level].winner
+@inlined
+def _count_idle_turns(state: State, tables: Tables, focus: int) -> None:
+    """A side that is still drawing nearer to the enemy is not at a standstill. One under fire tires of it sooner."""
+    stance = state.stances[state.side]
+    away = FAR if focus == NOWHERE else distance(tables, stance.centre, focus)
+    if stance.has_attacked | (away < stance.nearest):
+        stance.nearest, stance.idle = away, 0
+    else:
+        stance.idle += 1 + GOADING * has_fought_lately(state)
 
 
-@compiled
-def _should_withdraw(state: State, tables: Tables, centre: int, focus: int, strength: int) -> bool:
-    """Raiders take home a win that should survive the journey. With nothing to take home, they fight on for longer."""
-    side, enemy = state.side, enemy_of(state.side)
-    stance, weights = state.stances[side], state.players[side].weights
-    is_out_of_time = tables.last_turn_is_cap and state.turn >= tables.purposes[side].deadline
-    if is_out_of_time or (state.mark_count == 0 and state.arrivals[enemy] == 0):
-        return True
-    winner = _winner_after(state, tables, 0)
-    if winner == enemy:
-        return 100 * DESPERATION * strength <= weights.withdraw_strength * stance.peak
-    if state.turn >= weights.withdraw_turn or 100 * strength <= weights.withdraw_strength * stance.peak:
-        return True
-    if winner != side or stance.withdrawing:
-        return winner == side
-    is_beset = focus != NOWHERE and distance(tables, centre, focus) <= BESET
-    toll = weights.cushion * (tables.to_way_out[2 * side, centre] + 1) * POINT // TENTHS
-    return is_beset and _winner_after(state, tables, toll) == side
+@inlined
+def _caution(state: State, tables: Tables) -> int:
+    """Raiders have to come or go sooner or later, so their enemy can wait for them until time runs out."""
+    stance, purpose = state.stances[state.side], tables.purposes[state.side]
+    overdue = stance.idle * (not tables.purposes[enemy_of(state.side)].raids) - PATIENCE
+    most = min((purpose.deadline - state.turn) * CAUTION_STEP, ALWAYS - overdue * CAUTION_LOST)
+    return max(min(most, stance.caution + CAUTION_REGAINED, ALWAYS), 0) if purpose.pressed else ALWAYS
 
 
 @compiled
 def take_stock(state: State, tables: Tables) -> None:
     """For a side that has units in play."""
-    side = state.side
-    stance, purpose = state.stances[side], tables.purposes[side]
-    stance.centre = centre = _centre_of(state, tables, side)
-    focus = _nearest_enemy(state, tables, centre)
+    stance, purpose = state.stances[state.side], tables.purposes[state.side]
+    stance.centre = centre = _centre_of(state, tables, state.side)
+    focus, faces_artillery = _size_up_enemy(state, tables, centre)
     strength = _weigh_forces(state, tables, centre if focus == NOWHERE else focus)
+    _count_idle_turns(state, tables, focus)
+    has_errand = stance.has_quarry | purpose.raids | purpose.runs
+    stance.siege = siege_of(state, tables) if faces_artillery and not has_errand else Siege.NONE
+    stance.committed |= stance.siege == Siege.STORMING
     survey_threats(state, tables)
     list_marks(state, tables, centre)
-    steps_left = min(purpose.deadline - state.turn, PATIENCE + ALWAYS // CAUTION_STEP - state.quiet)
-    most = min(stance.caution + CAUTION_REGAINED, ALWAYS)
-    stance.caution = max(min(steps_left * CAUTION_STEP, most), 0) if purpose.pressed else ALWAYS
-    stance.peak = max(stance.peak, strength)
+    stance.caution, stance.peak = _caution(state, tables), max(stance.peak, strength)
     if purpose.raids:
-        stance.withdrawing = _should_withdraw(state, tables, centre, focus, strength)
+        stance.withdrawing = should_withdraw(state, tables, focus, strength)
