@@ -76,3 +76,32 @@ def test_a_second_gun_leaves_the_disrupted_for_a_fresh_target(tmp_path):
     ]
     assert after_disruption
     assert all(after_disruption)
+
+
+@pytest.mark.parametrize(("patience", "moment"), [(1, "closing"), (0, "opening")])
+def test_a_patient_gun_leaves_a_fort_until_the_moves_are_over(tmp_path, patience, moment):
+    keys = {"first": "league", "sides.imperial": pinned(xi2="0000"), "sides.league": pinned(fort="0500")}
+    events = imperial_events(custom(tmp_path, ["Y" * 8], keys), patience=patience, parting=0)
+    assert [it["moment"] for it in of_kind(events, "attack")] == [moment]
+
+
+@pytest.mark.parametrize(("tank_value", "at_tank"), [(1, False), (60, True)])
+def test_a_held_shot_is_drawn_only_by_a_better_one(tmp_path, tank_value, at_tank):
+    """The two targets are alike but for their value, and that one of them cannot move."""
+    keys = {
+        "first": "league", "sides.imperial": pinned(xi2="0000"), "sides.league": pinned(zeta7="0400", zeta5="0300"),
+        "units.zeta7.move": 0, "units.zeta5.value": tank_value,
+    }  # fmt: skip
+    events = imperial_events(custom(tmp_path, ["Y" * 8], keys), patience=1, parting=1, stake=0)
+    assert [it["moment"] for it in of_kind(events, "attack")] == ["opening" if at_tank else "closing"]
+
+
+def test_a_held_shot_is_not_spent_on_a_lesser_unit_that_drives_into_range(tmp_path):
+    keys = {
+        "first": "league", "sides.imperial": pinned(xi2="0000"), "sides.league": pinned(zeta7="0400", chi1="0700"),
+        "units.zeta7.move": 0, "units.zeta7.value": 60, "units.chi1.value": 1,
+    }  # fmt: skip
+    players = (Player(plans=(Plan({"patience": 1, "parting": 1, "stake": 0}),)), Player(plans=(Plan({"caution": 0}),)))
+    events = replay_of(Match(custom(tmp_path, ["Y" * 8], keys), [players]), 0).events
+    assert min(int(it["hex"][:2]) for it in of_kind(events, "move", side="league")) <= 5  # the Xi2's range
+    assert [it["moment"] for it in of_kind(events, "attack", side="imperial")] == ["closing"]

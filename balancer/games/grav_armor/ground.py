@@ -1,5 +1,6 @@
 """The tables of a board under a planet's terrain key: cover, costs, and sums between every pair of hexes."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from balancer.games.common import Builder
 from balancer.games.grav_armor.parts import GROUND_CLASSES, MAX_FLIGHT, MAX_MOVE, Terrain
 from balancer.games.grav_armor.state import FLIGHT, WAYS
-from balancer.kernel.compiler import compiled, entry, inlined
-from balancer.kernel.hexes import FAR, costs_to, hex_on_line
+from balancer.kernel.compiler import entry, inlined
+from balancer.kernel.hexes import DIRECTIONS, FAR, costs_to, hex_on_line, make_grid
 from balancer.kernel.lanes import LANES, Lanes, load
 from balancer.kernel.limits import HEX_SLOTS, NOWHERE
-from balancer.kernel.records import I16, Array, Bundle, Record
+from balancer.kernel.records import I8, I16, Array, Bundle, Record
 from balancer.kernel.tables import Grid
 from balancer.scenario.memory import remembered
 
@@ -26,6 +27,15 @@ class Window(Record):
 
     first: I16
     end: I16
+
+
+class Sighting(Record):
+    """A step of a line of sight, from its start. Along a hexside it passes one hex on the left and one on the right."""
+
+    left_q: I8
+    left_r: I8
+    right_q: I8
+    right_r: I8
 
 
 class Ground(Bundle):
@@ -44,6 +54,8 @@ class Ground(Bundle):
     """FAR; or 0 where a city may be easier to see through than its ground, so that every line has to be traced."""
     between: np.ndarray
     """[hex, hex] The detection sum of the hexes between, with no cities; never too high. The last row is all 0."""
+    sightlines: Array[Sighting]
+    """[reach + q, reach + r, step]"""
     rows: np.ndarray
     """Rows of hexes, end to end. For a way of moving: the least cost of the hexes passed on the way there from an
     origin, with no cities, which is 0 for one step. For RANGES: the distance from a hex."""
@@ -65,37 +77,55 @@ class Ground(Bundle):
     """The longest range on the map."""
 
 
-@compiled
-def sum_between(grid: Grid, veil: Any, start: int, end: int, enough: int) -> int:
-    """G6: the lower sum of the two lines that lean either way, or the first if it is no more than `enough`.
-
-    A line that stays on the map beats one that does not.
-    """
-    least = OFF_MAP * OFF_MAP
-    for lean in range(-1, 2, 2):
-        line = 0
-        for step in range(1, grid.distance[start, end]):
-            hex = hex_on_line(grid, start, end, step, lean)
-            line += OFF_MAP if hex == NOWHERE else veil[hex]
-        least = min(least, line)
-        if least <= enough:
-            break
-    return least % OFF_MAP
+@inlined
+def sum_between(grid: Grid, sightlines: Any, veil: Any, start: int, end: int, distance: int) -> int:
+    """G6: the lower sum of the two lines that lean either way. A line that stays on the map beats one that does not."""
+    q, r, reach = grid.q[start], grid.r[start], len(sightlines) >> 1
+    line, left, right = sightlines[grid.q[end] - q + reach, grid.r[end] - r + reach], 0, 0
+    for step in range(distance - 1):
+        one = grid.at[q + line[step].left_q, r + line[step].left_r]
+        other = grid.at[q + line[step].right_q, r + line[step].right_r]
+        left += OFF_MAP if one == NOWHERE else veil[one]
+        right += OFF_MAP if other == NOWHERE else veil[other]
+    return min(left, right) % OFF_MAP
 
 
 @entry
-def _fill_between(grid: Grid, veil: np.ndarray, reach: int, between: np.ndarray) -> None:
+def _fill_sightlines(grid: Grid, sightlines: Any) -> None:
+    """From the centre of a grid that has a hex for each line."""
+    centre, reach = grid.count >> 1, len(sightlines) >> 1
+    for end in range(grid.count):
+        for step in range(1, min(grid.distance[centre, end], reach)):
+            left, right = hex_on_line(grid, centre, end, step, -1), hex_on_line(grid, centre, end, step, 1)
+            passed = sightlines[grid.q[end] - 1, grid.r[end] - 1, step - 1]
+            passed.left_q, passed.left_r = grid.q[left] - grid.q[centre], grid.r[left] - grid.r[centre]
+            passed.right_q, passed.right_r = grid.q[right] - grid.q[centre], grid.r[right] - grid.r[centre]
+
+
+@functools.cache
+def _sightlines(reach: int) -> Any:
+    side = 2 * reach + 1
+    q, r = np.divmod(np.arange(side * side), side)
+    sightlines = np.zeros((side, side, reach), Sighting.dtype)
+    _fill_sightlines(make_grid(q, r, np.full((len(q), DIRECTIONS), NOWHERE, np.int16)), sightlines)
+    return sightlines
+
+
+@entry
+def _fill_between(grid: Grid, sightlines: Any, veil: np.ndarray, between: np.ndarray) -> None:
     for start in range(grid.count):
         for end in range(start + 1):
-            if grid.distance[start, end] <= reach:
-                between[start, end] = between[end, start] = min(sum_between(grid, veil, start, end, 0), FAR)
+            distance = grid.distance[start, end]
+            if distance <= len(sightlines) >> 1:
+                veiled = sum_between(grid, sightlines, veil, start, end, distance)
+                between[start, end] = between[end, start] = min(veiled, FAR)
 
 
 @remembered(1)
 def _between(grid: Grid, veil: np.ndarray, reach: int) -> np.ndarray:
     between = np.full((grid.count + 1, grid.width), FAR, np.int8)
     between[-1] = 0
-    _fill_between(grid, veil, reach, between)
+    _fill_between(grid, _sightlines(reach), veil, between)
     return between
 
 
@@ -143,6 +173,13 @@ def _rows(grid: Grid, tables: dict[int, np.ndarray]) -> dict[str, np.ndarray]:
 @inlined
 def passed_on_way(ground: Ground, way: int, origin: int, hex: int) -> int:
     return ground.rows[ground.row_starts[origin, way] + hex]
+
+
+@inlined
+def passed_to_goal(ground: Ground, way: int, origin: int, goal: int) -> int:
+    """As `passed_on_way`. Between hexes it reads the goal's row, which many units share and so is at hand."""
+    is_hex = origin < len(ground.between) - 1
+    return passed_on_way(ground, way, goal if is_hex else origin, origin if is_hex else goal)
 
 
 @inlined
@@ -202,6 +239,7 @@ def build_ground(builder: Builder, zones: np.ndarray, reach: int, stride: int, w
         city_entry=np.array(_costs(city), np.int16),
         city_gap=0 if (least_veil < veil).any() else FAR,
         between=_between(grid, least_veil, reach),
+        sightlines=_sightlines(reach),
         **_journeys(grid, entry, zones, sorted(ways | {FLIGHT})),
         lines=_lines(grid, stride),
         cells=grid.at.ravel(),

@@ -1,9 +1,10 @@
 """The sequence of play, and the door from Python."""
 
-from balancer.games.grav_armor.player.firing import ALL_TO_COME_SHIFT, set_bounties, volley
+from balancer.games.grav_armor.player.firing import prepare_fire, volley
 from balancer.games.grav_armor.player.foes import list_foes
 from balancer.games.grav_armor.player.goals import count_losses, list_objectives, read_clock
 from balancer.games.grav_armor.player.intent import take_stances
+from balancer.games.grav_armor.player.prizes import has_shots_marked, mark_shots
 from balancer.games.grav_armor.player.setting_up import (
     choose_rearguard,
     deploy_forces,
@@ -12,17 +13,18 @@ from balancer.games.grav_armor.player.setting_up import (
     place_cities,
 )
 from balancer.games.grav_armor.player.ships import move_fighter, move_ship, plan_withdrawal
-from balancer.games.grav_armor.player.survey import SMALL_MAP, fetch_rows, mark_company, survey_enemy
-from balancer.games.grav_armor.player.troops import move_troop, plan_troop
+from balancer.games.grav_armor.player.shots import ALL_TO_COME_SHIFT
+from balancer.games.grav_armor.player.survey import SMALL_MAP, fetch_rows, fetch_start, mark_company, survey_enemy
+from balancer.games.grav_armor.player.troops import move_troop, plan_troop, set_out
 from balancer.games.grav_armor.rules.presence import clear_map, equip, pick_up, put_down, vectors_of
 from balancer.games.grav_armor.rules.sequence import begin_moving, end_phase, stand_ready
 from balancer.games.grav_armor.state import Moment, Role, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.kernel.compiler import compiled, entry, inlined
+from balancer.kernel.compiler import compiled, entry, inlined, short_loops
 from balancer.kernel.dice import below
 from balancer.kernel.driver import Batch, play_games
 from balancer.kernel.forces import enemy_of, units_of
-from balancer.kernel.limits import SIDES
+from balancer.kernel.limits import NOBODY, SIDES
 from balancer.kernel.state import Fate
 
 
@@ -52,26 +54,39 @@ def _expects_ship(state: State, tables: Tables) -> bool:
 
 
 @compiled
-def _make_moves(state: State, tables: Tables) -> None:
+def _plan_moves(state: State, tables: Tables) -> None:
+    """All plan before any moves, in two short loops, which lets the processor overlap the work."""
     lineup, count = state.lineups[state.side], 0
-    for position in range(lineup.count):
-        index = lineup.living[position]
-        role, state.movers[count] = state.units[index].role, position
-        count += plan_troop(state, tables, index) if role <= Role.GRAV else role <= Role.DROPSHIP
     share = (1 << 2 * ALL_TO_COME_SHIFT) // max(lineup.count, 1)
-    state.moment = Moment.INTERRUPTING
+    for position in range(lineup.count):
+        index, mover = lineup.living[position], state.movers[count]
+        mover.unit, mover.to_come = index, (lineup.count - 1 - position) * share >> ALL_TO_COME_SHIFT
+        role = state.units[index].role
+        count += plan_troop(state, tables, index) if role <= Role.GRAV else role <= Role.DROPSHIP
+    state.mover_count = count
     for number in range(count):
-        index = lineup.living[state.movers[number]]
+        index = state.movers[number].unit
+        if (state.units[index].role <= Role.GRAV) & (state.units[index].ride == NOBODY):
+            set_out(state, tables, index)
+            fetch_start(tables, state.units[index])
+
+
+@compiled
+def _make_moves(state: State, tables: Tables) -> None:
+    state.moment = Moment.INTERRUPTING
+    for number in range(state.mover_count):
+        index, state.to_come = state.movers[number].unit, state.movers[number].to_come
         unit = state.units[index]
-        state.to_come = (lineup.count - 1 - state.movers[number]) * share >> ALL_TO_COME_SHIFT
         if unit.role <= Role.GRAV:
             if tables.grid.count > SMALL_MAP:
-                fetch_rows(tables, state.units[lineup.living[state.movers[min(number + 1, count - 1)]]])
+                fetch_rows(tables, state.units[state.movers[min(number + 1, state.mover_count - 1)].unit])
+            if not has_shots_marked(state, unit):
+                mark_shots(state, tables, number)
             move_troop(state, tables, index)
         elif unit.fate == Fate.IN_PLAY and unit.role == Role.DROPSHIP:
             move_ship(state, tables, index)
         elif unit.fate == Fate.IN_PLAY:
-            move_fighter(state, tables, index)
+            move_fighter(state, tables, number)
 
 
 @compiled
@@ -81,8 +96,7 @@ def play_phase(state: State, tables: Tables) -> None:
     count_losses(state, tables)
     read_clock(state, tables)
     state.ships_to_come = _expects_ship(state, tables)
-    for start in vectors_of(state, state.side):
-        set_bounties(state, start)
+    prepare_fire(state)
     if tables.opening_fire:
         volley(state, tables, Moment.OPENING)
     list_foes(state, tables)
@@ -93,6 +107,7 @@ def play_phase(state: State, tables: Tables) -> None:
         plan_withdrawal(state, tables)
     for start in vectors_of(state, state.side):
         take_stances(state, tables, start)
+    _plan_moves(state, tables)
     _make_moves(state, tables)
     volley(state, tables, Moment.CLOSING)
     end_phase(state, tables)
@@ -132,5 +147,6 @@ def redraw_secrets(state: State, tables: Tables, side: int) -> None:
 
 
 @entry
+@short_loops
 def play(tables: Tables, batch: Batch) -> None:
     play_games(set_up, play_phase, redraw_secrets, tables, batch)

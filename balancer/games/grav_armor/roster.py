@@ -50,6 +50,7 @@ class Kind(Record):
     capacity: I8
     added_capacity: I8
     starfield: Flag
+    immobile: Flag
     rolls_for_effect: Flag
     effects: Array[I8] = array(NET_ROLLS)
     """By two dice less cover, plus MAX_COVER."""
@@ -104,6 +105,7 @@ def _kind(spec: Spec, unit: UnitType, scale: float) -> dict[str, Any]:
     return unit.model_dump(include={"ew", "defence", "move", "capacity", "added_capacity", "starfield"}) | {
         "weapons": weapons + [([0] * LANES, 0, NO_SHOT, False)] * (MAX_WEAPONS - len(weapons)),
         "role": role,
+        "immobile": not unit.move and role not in (Role.FIGHTER, Role.DROPSHIP),
         "reach": max((reach for _, _, reach, _ in weapons), default=NO_SHOT),
         "rolls_for_effect": unit.effects is not None,
         "effects": [combat.effect_of(spec, unit, net - MAX_COVER) for net in range(NET_ROLLS)],

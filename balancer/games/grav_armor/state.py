@@ -1,7 +1,7 @@
 """The records of a game of Grav Armor."""
 
 from balancer.games.grav_armor.weights import Weights
-from balancer.games.grav_armor.workspace import FIELD, LANES, MAX_WEAPONS, Foes, Guns, Intent, Stances, Survey
+from balancer.games.grav_armor.workspace import FIELD, LANES, MAX_WEAPONS, Foes, Guns, Intent, Mover, Stances, Survey
 from balancer.kernel.limits import MAX_SIDE_UNITS, MAX_SITES, SIDES, UNIT_SLOTS
 from balancer.kernel.records import I8, I16, I32, I64, Array, Code, Flag, Record, array
 from balancer.kernel.state import OWN_EVENTS, Core, Entry, Piece, Seat
@@ -32,6 +32,8 @@ class Role(Code):
     DUMMY = 7
 
 
+PLAIN_TARGET = int(Role.FIGHTER)
+"""No weapon has a bonus against this class or those after it."""
 FLIGHT = 3
 """The fourth way to move."""
 WAYS = 4
@@ -120,11 +122,15 @@ class Roll(Record):
     role: Array[I16] = array(COLUMN)
     defence: Array[I16] = array(COLUMN)
     range: Array[I16] = array(MAX_WEAPONS, COLUMN)
-    attack: Array[I16] = array(MAX_WEAPONS, COLUMN)
+    attack: Array[I16] = array(MAX_WEAPONS, PLAIN_TARGET + 1, COLUMN)
+    """By the target's class, with its bonus."""
+    salvo: Array[I16] = array(MAX_WEAPONS, COLUMN)
+    usual_shot: Array[I16] = array(COLUMN)
     close: Array[I16] = array(MAX_WEAPONS, COLUMN)
     frailty: Array[I16] = array(COLUMN)
     pace: Array[I16] = array(COLUMN)
     stride: Array[I16] = array(COLUMN)
+    immobile: Array[I16] = array(COLUMN)
     starfield: Array[I16] = array(COLUMN)
     sheltered: Array[I16] = array(COLUMN)
     # The players' notes
@@ -136,6 +142,10 @@ class Roll(Record):
     """A ship has come down for it in this phase, or a carrier has set up with it."""
     bounty: Array[I16] = array(COLUMN)
     """What a moving unit is worth to the player who fires."""
+    stacked: Array[I16] = array(COLUMN)
+    """In opening or closing fire, the counters in a moving unit's hex that a salvo could take in, itself included."""
+    fallback: Array[I16] = array(MAX_WEAPONS, COLUMN)
+    """The value of the shot that a weapon is sure to have when the moves are over, or 0."""
 
 
 class Lineup(Record):
@@ -187,14 +197,14 @@ class State(Core):
     stances: Stances
     far_shots: Array[I16] = array(LANES)
     near_shots: Array[I16] = array(LANES)
-    shot_ranges: Array[I16] = array(LANES)
     spare_ew: Array[I16] = array(LANES)
     placing: Intent
-    """Its noise serves the set-up."""
+    """Its noise serves the set-up, and a random player's fire."""
     fits: Array[I16] = array(MAX_SIDE_UNITS + LANES)
     """How well each unit suits the rearguard."""
-    movers: Array[I16] = array(MAX_SIDE_UNITS)
-    """The places in the lineup of those who are to move."""
+    movers: Array[Mover] = array(MAX_SIDE_UNITS)
+    """The first `mover_count` are those who are to move in this phase, in order."""
+    mover_count: I32
     route: Array[I16] = array(MAX_ROUTE)
     """The hexes of a move, last first."""
     steps: I32

@@ -113,5 +113,9 @@ class Survey(Record):
     """What the unit now moving could do from there in the next phase."""
     prize_for: I32
     """The kind and EW of the units that the prizes hold good for, or NO_KIND."""
-    counted: Array[I32] = array(MAX_SIDE_UNITS // LANES)
-    """A bit for each foe whose shots are among the prizes."""
+
+
+class Mover(Record):
+    unit: I16
+    to_come: I16
+    """The share of its side that has yet to move after it, in 256ths."""

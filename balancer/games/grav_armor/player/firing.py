@@ -1,79 +1,41 @@
-"""When to fire, and at whom."""
+"""When to fire, and at whom: opening, interrupting and closing fire."""
 
-from typing import Any
-
-from balancer.games.grav_armor.player.foes import describe_guns, losses, worths
-from balancer.games.grav_armor.player.prizes import hit_chances
+from balancer.games.grav_armor.player.foes import describe_guns
+from balancer.games.grav_armor.player.scoring import lane_of
+from balancer.games.grav_armor.player.shots import (
+    ALL_TO_COME_SHIFT,
+    expected_harm,
+    keen_guns,
+    set_bounties,
+    sitters,
+    weigh_targets,
+)
 from balancer.games.grav_armor.player.survey import add_gun
-from balancer.games.grav_armor.roster import HARM_SHIFT, Weapon
-from balancer.games.grav_armor.rules.fire import cover_of, fire, firing_line, hit_value, may_fire, range_to
-from balancer.games.grav_armor.rules.presence import distances, distances_from, guards, harm_of, is_gone, vectors_of
-from balancer.games.grav_armor.state import MAX_SALVO, NO_SHOT, Moment, Role, State, Tactic, Unit
+from balancer.games.grav_armor.roster import Weapon
+from balancer.games.grav_armor.rules.fire import fire, may_fire, range_to
+from balancer.games.grav_armor.rules.presence import distances, distances_from, is_gone, vectors_of
+from balancer.games.grav_armor.state import ABSENT, MAX_SALVO, NO_SHOT, Moment, Role, State, Tactic, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.games.grav_armor.weights import WHOLE_SHIFT
+from balancer.games.grav_armor.workspace import MAX_WEAPONS
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.dice import below, blunders
-from balancer.kernel.forces import enemy_of, may_use
+from balancer.kernel.dice import blunders
+from balancer.kernel.forces import enemy_of, may_use, units_of
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, Lanes, greater, load, look_up, lowest_bit, store, where
-from balancer.kernel.limits import NOBODY, NOWHERE, UNIT_SLOTS
+from balancer.kernel.lanes import LANES, Lanes, greater, lane_numbers, lesser, load, lowest_bit, store, top_of, where
+from balancer.kernel.limits import NOBODY, NOWHERE
 from balancer.kernel.log import note_option
 
-ALL_TO_COME_SHIFT = 8
-HARM_PARTS = (1 << HARM_SHIFT) - 1
-WHIM = 1000
-"""A random player values a shot at up to this, and takes it if that comes to half."""
+RANGE_BITS = 7
+"""A target's lane and its range are packed into one number."""
 
 
 @inlined
-def set_bounties(state: State, start: int) -> None:
-    """For 32 moving units: once a phase, and again when the passengers of one of them change."""
-    store(state.roll.bounty, start, worths(state, enemy_of(state.side), state.side, start))
-
-
-@inlined
-def _expected(chance: Any, loss: Any) -> Any:
-    """A chance in 36 times a loss in 32nds, rounded up, by steps that fit in a lane."""
-    return chance * (loss >> HARM_SHIFT) + (chance * (loss & HARM_PARTS) + HARM_PARTS >> HARM_SHIFT)
-
-
-@inlined
-def expected_harm(
-    state: State, tables: Tables, firer: Unit, weapon: Weapon, index: int, adjacent: bool, penalty: int
-) -> int:
-    """The worth of a target, moving or not, times the chance in 36 of taking it, with lesser effects at a discount."""
-    target = state.units[index]
-    cover = cover_of(state, target)
-    chance = tables.hit_chances[firing_line(hit_value(tables, firer, weapon, target, adjacent, cover) + penalty)]
-    prize = state.roll.bounty[index] + state.lineups[firer.side].eviction * (state.city[target.hex] != 0)
-    return _expected(chance, harm_of(state, tables, index, cover) * prize)
-
-
-@inlined
-def _shot_value(state: State, firer: Unit, weapon: Weapon, target: Unit, harm: int) -> int:
-    """Against a missile, those stacked with the target make it half as good again each."""
-    if state.players[firer.side].random:
-        return (1 + below(state.choices[firer.side], WHIM)) * (harm > 0)
-    mates = max(0, state.lineups[target.side].blocks[target.hex] - target.stands)
-    return harm + (harm * mates * weapon.salvo >> 1)
-
-
-@inlined
-def _may_escape(firer: Unit, weapon: Weapon, distance: Any, veil: Any, role: Any) -> int:
-    """For one target or 32."""
-    return (distance >= weapon.range) | (veil >= firer.ew - 1) | (role > Role.GRAV)
-
-
-@inlined
-def _price(state: State, tables: Tables, firer: Unit, may_escape: bool, is_ship: bool) -> int:
-    """What a shot must be worth to be taken now: less, the fewer are left to move and the likelier it is the last."""
-    player = state.players[firer.side]
-    if player.random:
-        return WHIM // 2 * (state.moment != Moment.CLOSING)
-    patience = player.weights.parting if may_escape else player.weights.patience
-    usual = tables.kinds[firer.kind].usual_shot * patience * state.to_come >> WHOLE_SHIFT + ALL_TO_COME_SHIFT
-    waits_for_ship = state.ships_to_come & (state.to_come > 0) & (not is_ship)
-    return usual + player.weights.ambush * firer.hidden + player.weights.reserve * waits_for_ship
+def prepare_fire(state: State) -> None:
+    for start in vectors_of(state, state.side):
+        set_bounties(state, start)
+    for start in vectors_of(state, enemy_of(state.side)):
+        for number in range(MAX_WEAPONS):
+            store(state.roll.fallback[number], start, 0)
 
 
 @compiled
@@ -117,47 +79,69 @@ def _shoot(state: State, tables: Tables, index: int, number: int, target_index: 
 
 
 @compiled
-def _explain_shot(state: State, tables: Tables, index: int, target: int, value: int, price: int) -> None:
-    parts = note_option(state, tables, index, NOWHERE, target, value - price)
-    parts.shot, parts.patience = value, -price
+def _explain_shots(
+    state: State, tables: Tables, index: int, weapon: Weapon, start: int, targets: int, values: Lanes, prices: Lanes
+) -> None:
+    firer = state.units[index]
+    while targets:
+        bit, target = targets & -targets, start + lowest_bit(targets)
+        targets &= targets - 1
+        if may_fire(state, tables, firer, weapon, state.units[target], range_to(tables, firer, state.units[target])):
+            parts = note_option(state, tables, index, NOWHERE, target, lane_of(values - prices, bit))
+            parts.shot, parts.patience = lane_of(values, bit), -lane_of(prices, bit)
 
 
 @inlined
-def _weigh_targets(state: State, tables: Tables, firer: Unit, weapon: Weapon, start: int, distance: Lanes) -> int:
-    """Note the range and `expected_harm` of 32 standing targets, and say which may escape."""
-    role = load(state.roll.role, start)
-    attack = look_up(load(weapon.attack, 0), role) + firer.ew + where(distance == 1, weapon.close, 0)
-    loss = losses(state, firer.side, load(state.roll.bounty, start), start)
-    store(state.far_shots, 0, _expected(hit_chances(tables, attack - guards(state, start)), loss))
-    store(state.shot_ranges, 0, distance)
-    return _may_escape(firer, weapon, distance, load(state.roll.veil, start), role)
-
-
-@inlined
-def _best_target(state: State, tables: Tables, index: int, weapon: Weapon) -> int:
-    """The one whose value most exceeds its price, or NOBODY."""
-    firer, best = state.units[index], -1
+def _best_target(state: State, tables: Tables, index: int, weapon: Weapon) -> tuple[int, int]:
+    """The one whose value most exceeds its price, or NOBODY, and by how much."""
+    roll, firer, best, gain = state.roll, state.units[index], NOBODY, 1
     in_orbit = firer.role == Role.ORTILLERY
+    q, r = (tables.grid.q[0], tables.grid.r[0]) if in_orbit else (roll.q[index], roll.r[index])
     for start in vectors_of(state, state.side):
-        distance = greater(distances(tables, state.roll, start, 0 if in_orbit else firer.hex), FAR if in_orbit else 1)
-        targets = (distance <= weapon.range) & (load(state.roll.hiding, start) == 0)
-        if not targets:
-            continue
-        escaping = _weigh_targets(state, tables, firer, weapon, start, distance)
+        distance = greater(distances_from(roll, start, q, r), FAR if in_orbit else 1)
+        targets = (distance <= weapon.range) & (load(roll.hiding, start) == 0)
+        targets &= (load(roll.veil, start) <= firer.ew) | (load(roll.aloft, start) != 0)
+        values, prices = weigh_targets(state, tables, firer, weapon, start, distance)
+        if state.explaining:
+            _explain_shots(state, tables, index, weapon, start, targets & (values > 0), values, prices)
+        targets &= values - prices >= gain
+        keys = (lane_numbers() << RANGE_BITS) + lesser(distance, FAR)
         while targets:
-            lane = lowest_bit(targets)
-            targets &= targets - 1
-            target = state.units[start + lane]
-            value = _shot_value(state, firer, weapon, target, state.far_shots[lane])
-            price = _price(state, tables, firer, escaping >> lane & 1 != 0, False)
-            bid = (value - price - 1) * UNIT_SLOTS + start + lane
-            if (bid > best or state.explaining) and may_fire(
-                state, tables, firer, weapon, target, state.shot_ranges[lane]
-            ):
-                best = max(best, bid)
-                if state.explaining and value:
-                    _explain_shot(state, tables, index, start + lane, value, price)
-    return best & UNIT_SLOTS - 1 if best >= 0 else NOBODY
+            key, most = top_of(where(targets, values - prices, 0), keys)
+            lane = key >> RANGE_BITS
+            if may_fire(state, tables, firer, weapon, state.units[start + lane], key & (1 << RANGE_BITS) - 1):
+                best, gain = start + lane, most
+                break
+            targets &= ~(1 << lane)
+    return best, gain
+
+
+@inlined
+def _count_stacks(state: State) -> None:
+    blocks = state.lineups[state.side].blocks
+    for index in units_of(state, state.side):
+        state.roll.stacked[index] = blocks[state.roll.hex[index]]
+
+
+@inlined
+def _recount_stack(state: State, hex: int) -> None:
+    for start in vectors_of(state, state.side):
+        most = where(load(state.roll.hex, start) == hex, state.lineups[state.side].blocks[hex], ABSENT)
+        store(state.roll.stacked, start, lesser(load(state.roll.stacked, start), most))
+
+
+@inlined
+def _fire_or_hold(state: State, tables: Tables, index: int, number: int) -> None:
+    """A weapon whose best target cannot get away is held, and only a better shot will draw it before the end."""
+    target, gain = _best_target(state, tables, index, tables.kinds[state.units[index].kind].weapons[number])
+    if target == NOBODY:
+        return
+    if sitters(state, target & -LANES) >> (target & LANES - 1) & 1:
+        state.roll.fallback[number, index] = gain
+    else:
+        _shoot(state, tables, index, number, target)
+        if state.roll.stacked[target] > 1:
+            _recount_stack(state, state.roll.hex[target])
 
 
 @inlined
@@ -190,6 +174,8 @@ def volley(state: State, tables: Tables, moment: int) -> None:
     state.to_come = (moment == Moment.OPENING and may_use(state, side, Tactic.INTERRUPTING_FIRE)) << ALL_TO_COME_SHIFT
     for start in vectors_of(state, side):
         guns = _in_range(state, start)
+        if guns & (load(state.roll.salvo[0], start) | load(state.roll.salvo[1], start) != 0):
+            _count_stacks(state)
         while guns:
             index = start + lowest_bit(guns)
             guns &= guns - 1
@@ -198,49 +184,41 @@ def volley(state: State, tables: Tables, moment: int) -> None:
                 continue
             shots = state.roll.shots[index]
             while shots:
-                number = lowest_bit(shots)
+                _fire_or_hold(state, tables, index, lowest_bit(shots))
                 shots &= shots - 1
-                target = _best_target(state, tables, index, tables.kinds[firer.kind].weapons[number])
-                if target != NOBODY:
-                    _shoot(state, tables, index, number, target)
 
 
 @inlined
-def _is_worth_interrupting(
-    state: State, tables: Tables, firer: Unit, weapon: Weapon, mover: int, distance: int
-) -> bool:
+def _stops(state: State, tables: Tables, mover: int, start: int, number: int, guns: int) -> bool:
+    """These guns fire in turn at a moving unit. Says whether they stopped it."""
     target = state.units[mover]
-    if not may_fire(state, tables, firer, weapon, target, distance):
-        return False
-    harm = expected_harm(state, tables, firer, weapon, mover, distance == 1, 0)
-    may_escape = _may_escape(firer, weapon, distance, state.veil[target.hex], target.role) != 0
-    is_ship = (target.role == Role.DROPSHIP) & target.airborne
-    return _shot_value(state, firer, weapon, target, harm) > _price(state, tables, firer, may_escape, is_ship)
+    while guns:
+        index = start + lowest_bit(guns)
+        guns &= guns - 1
+        firer = state.units[index]
+        weapon = tables.kinds[firer.kind].weapons[number]
+        if may_fire(state, tables, firer, weapon, target, range_to(tables, firer, target)):
+            _shoot(state, tables, index, number, mover)
+            if is_gone(target) | (state.roll.disrupted[mover] != 0):
+                return True
+    return False
 
 
 @compiled
 def _interrupt(state: State, tables: Tables, mover: int) -> None:
-    side, target = enemy_of(state.side), state.units[mover]
+    side, roll = enemy_of(state.side), state.roll
     if not may_use(state, side, Tactic.INTERRUPTING_FIRE) or blunders(state, side):
         return
+    from_orbit = FAR if _calls_ortillery(state, side) else ABSENT
     for start in vectors_of(state, side):
-        reach = load(state.roll.reach, start)
-        guns = distances(tables, state.roll, start, target.hex) <= reach
-        if _calls_ortillery(state, side):
-            guns |= reach == FAR
-        while guns:
-            index = start + lowest_bit(guns)
-            guns &= guns - 1
-            firer = state.units[index]
-            distance, shots = range_to(tables, firer, target), state.roll.shots[index]
-            while shots:
-                number = lowest_bit(shots)
-                shots &= shots - 1
-                weapon = tables.kinds[firer.kind].weapons[number]
-                if _is_worth_interrupting(state, tables, firer, weapon, mover, distance):
-                    _shoot(state, tables, index, number, mover)
-                    if is_gone(target):
-                        return
+        distance = lesser(greater(distances(tables, roll, start, state.units[mover].hex), 1), from_orbit)
+        for number in range(MAX_WEAPONS):
+            guns = (distance <= load(roll.range[number], start)) & ((load(roll.shots, start) & 1 << number) != 0)
+            if number and not guns:
+                break
+            guns &= keen_guns(state, tables, start, number, mover, distance)
+            if _stops(state, tables, mover, start, number, guns):
+                return
 
 
 @inlined

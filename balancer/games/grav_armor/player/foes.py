@@ -2,7 +2,7 @@
 
 from balancer.games.grav_armor.roster import HARM_SHIFT, MAX_PUNCH
 from balancer.games.grav_armor.rules.presence import slot_of, standing, vectors_of
-from balancer.games.grav_armor.state import ABSENT, NO_SHOT, State
+from balancer.games.grav_armor.state import ABSENT, NO_SHOT, PLAIN_TARGET, State
 from balancer.games.grav_armor.tables import FULL_STAKE, Tables
 from balancer.games.grav_armor.weights import WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
@@ -64,7 +64,7 @@ def describe_guns(state: State, tables: Tables, start: int, number: int) -> int:
     roll, guns, outlook = state.roll, state.guns, tables.outlooks[enemy_of(state.side)]
     hidden, place = load(roll.hiding, start) != 0, slot_of(start) + number * guns.second
     reach, ew, weight = load(roll.range[number], start), load(roll.ew, start), where(hidden, SUSPECT, GUN)
-    punch = where(hidden, outlook.suspect_punch, ew + load(roll.attack[number], start)) + tables.par
+    punch = where(hidden, outlook.suspect_punch, ew + load(roll.attack[number, PLAIN_TARGET], start)) + tables.par
     close = where(hidden, GUN, load(roll.close[number], start))
     present = standing(state, start) & (~hidden & (reach > NO_SHOT) if number else -1)
     store(guns.r, place, where(present, load(roll.r, start), ABSENT))

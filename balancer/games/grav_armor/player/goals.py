@@ -24,6 +24,8 @@ LOYALTY = 16
 """The appeal that a unit's present goal gains, so that it does not dither."""
 TOO_LATE = 400
 """The appeal lost by a goal that cannot be reached in time."""
+MOST_PREMIUM = 8000
+"""More than any. A lane is cleared by a minimum, since a masked store is slow to read back."""
 LAST_TURN_CAPTURE = 3
 """On the last turn an objective is worth this many times as much again."""
 
@@ -90,10 +92,10 @@ def list_objectives(state: State, tables: Tables) -> None:
     """Add those worth taking or guarding to the list of foes, as further goals."""
     side, weights, goals = state.side, state.players[state.side].weights, state.foes
     capture = _pressing(state, weights.capture)
-    count = goals.count
+    count, must_guard = goals.count, len(tables.objectives) > 0 and _has_captors(state, tables)
     for number in range(len(tables.objectives)):
         hex, is_held = state.sites[number].hex, state.sites[number].holder == side
-        if tables.outlooks[side].wants[number] and (not is_held or _has_captors(state, tables)):
+        if tables.outlooks[side].wants[number] and (not is_held or must_guard):
             foes = min(
                 count_near(state, tables, enemy_of(side), hex, NEARBY) + _due_near(state, tables, hex), MOST_FOES
             )
@@ -119,12 +121,11 @@ def choose_goal(state: State, tables: Tables, index: int, hex: int) -> int:
     best, best_key, base, lanes, start, shuffle = NO_APPEAL, 0, 0, 0, 0, unit.intent.noise
     while start < goals.goal_count:
         distance, appeal = distances(tables, goals, start, hex), load(goals.appeal, start)
-        present = appeal > NO_APPEAL
-        appeal += where(load(goals.hex, start) == unit.goal, LOYALTY, 0)
+        change = where(load(goals.hex, start) == unit.goal, LOYALTY, 0)
         edge = (state.roll.range[0, index] - load(state.guns.reach, start)) * weights.outrange
-        appeal += where(lane_numbers() < goals.count - start, edge, stances.foothold[slot])
-        appeal -= distance * stances.toll[slot] + where(distance > stances.in_time[slot], TOO_LATE, 0)
-        appeal = where(present, appeal, NO_APPEAL)
+        change += where(lane_numbers() < goals.count - start, edge, stances.foothold[slot])
+        change -= distance * stances.toll[slot] + where(distance > stances.in_time[slot], TOO_LATE, 0)
+        appeal = where(appeal > NO_APPEAL, appeal + change, NO_APPEAL)
         hexes = load(goals.hex, start)
         keys = (hexes | shuffle) - (hexes & shuffle)  # exclusive or
         key, most = top_of(appeal, keys)
@@ -134,5 +135,5 @@ def choose_goal(state: State, tables: Tables, index: int, hex: int) -> int:
     appeal = load(goals.appeal, base)  # the next unit reads a whole vector back sooner than one changed lane
     lessened = greater(appeal - load(goals.premium, base) - weights.spread, lesser(appeal, LOWEST_APPEAL))
     store(goals.appeal, base, where(lanes & -lanes, lessened, appeal))
-    store(goals.premium, base, where(lanes & -lanes, 0, load(goals.premium, base)))
+    store(goals.premium, base, lesser(load(goals.premium, base), where(lanes & -lanes, 0, MOST_PREMIUM)))
     return NOWHERE if best == NO_APPEAL else best_key ^ shuffle

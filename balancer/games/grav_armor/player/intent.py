@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balancer.games.grav_armor.ground import passed_on_way
+from balancer.games.grav_armor.ground import passed_to_goal
 from balancer.games.grav_armor.player.foes import PRODUCT_SHIFT, scaled, worths
 from balancer.games.grav_armor.player.goals import ALL, NEARBY, SHARE_SHIFT
 from balancer.games.grav_armor.roster import USUAL_FRAILTY, USUAL_VALUE
@@ -79,12 +79,12 @@ def take_stances(state: State, tables: Tables, start: int) -> None:
 
 
 @inlined
-def begin_intent(state: State, index: int, origin: int) -> None:
-    """All but the goal."""
+def begin_intent(state: State, index: int) -> None:
+    """All but the origin, the start of the noise and the goal."""
     intent, stances, roll, slot = state.units[index].intent, state.stances, state.roll, slot_of(index)
     player, is_careless = state.players[state.side], blunders(state, state.side)
-    shake(intent, state.choices[state.side], NOISE_BITS if player.random else BLUNDER_BITS if is_careless else TIE_BITS)
-    intent.origin, intent.goal_row, intent.favoured = origin, 0, NOWHERE
+    intent.jitter = (1 << (NOISE_BITS if player.random else BLUNDER_BITS if is_careless else TIE_BITS)) - 1
+    intent.goal_row, intent.favoured = 0, NOWHERE
     intent.here = intent.slack = intent.pull = 0
     intent.guard, intent.frailty, intent.cover = (
         roll.ew[index] + roll.defence[index],
@@ -107,9 +107,9 @@ def aim_at(state: State, tables: Tables, index: int, goal: int, slack: int) -> N
     unit.goal = goal
     if goal == NOWHERE:
         return
-    way, here = kind.way, passed_on_way(tables.ground, kind.way, intent.origin, goal)
+    way, here = kind.way, passed_to_goal(tables.ground, kind.way, intent.origin, goal)
     if here >= FAR // 2:  # the table's costs give out on a long way
-        way, here = FLIGHT, passed_on_way(tables.ground, FLIGHT, intent.origin, goal)
+        way, here = FLIGHT, passed_to_goal(tables.ground, FLIGHT, intent.origin, goal)
     intent.goal_row, intent.slack, intent.here = tables.ground.row_starts[goal, way], slack, max(here, slack)
     turns_needed = max(here - slack, 0) * kind.pace + SPARE_TURNS * ALL
     pressure = min(turns_needed * state.haste >> SHARE_SHIFT, ALL)

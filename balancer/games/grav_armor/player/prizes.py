@@ -3,11 +3,11 @@
 from balancer.games.grav_armor.ground import RANGES
 from balancer.games.grav_armor.parts import MAX_HIT_VALUE
 from balancer.games.grav_armor.player.foes import LOOT_SHIFT
-from balancer.games.grav_armor.player.survey import VECTOR_SHIFT, window
+from balancer.games.grav_armor.player.survey import window
 from balancer.games.grav_armor.rules.presence import distances, guards
 from balancer.games.grav_armor.state import NO_KIND, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.kernel.compiler import inlined
+from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import FAR
 from balancer.kernel.lanes import (
@@ -54,7 +54,7 @@ def _mark_target(state: State, tables: Tables, hex: int, reach: int, lane: int) 
     while True:
         distance, best = load(ground.rows, ranges + start), load(state.survey.prize, start)
         in_sight = (distance <= longest) & (load(lines, start) <= thickest)
-        store(state.survey.prize, start, where(in_sight, greater(best, where(distance <= 1, near, far)), best))
+        store(state.survey.prize, start, greater(best, where(in_sight, where(distance <= 1, near, far), 0)))
         start += LANES
         if start >= end:
             break
@@ -80,21 +80,35 @@ def _mark_targets(state: State, tables: Tables, unit: Unit, base: int, targets: 
 
 
 @inlined
-def mark_shots(state: State, tables: Tables, unit: Unit, radius: int) -> None:
-    """Units of a kind move one after another, so each adds only the targets that those before it were too far from."""
-    origin, foes, survey = unit.intent.origin, state.foes, state.survey
-    reach, gunner = tables.kinds[unit.kind].weapons[0].range, (unit.kind << EW_BITS) + unit.ew
-    is_same = survey.prize_for == gunner
-    if not is_same:
-        clear_prizes(state, tables)
-        survey.prize_for = gunner
-    centre, spread = (origin, radius + reach) if origin < tables.grid.count else (0, FAR)
-    count, base = foes.count * (state.fires_again & (reach > 0)), 0
+def _within_reach(state: State, tables: Tables, kind: int, number: int, base: int) -> int:
+    """Which of 32 foes could be in range of the movers of this kind who come next, from the one with this number."""
+    spread, found = tables.kinds[kind].move + tables.kinds[kind].weapons[0].range, 0
+    while number < state.mover_count and state.units[state.movers[number].unit].kind == kind:
+        origin = state.units[state.movers[number].unit].intent.origin
+        is_on_map = origin < tables.grid.count
+        found |= distances(tables, state.foes, base, origin * is_on_map) <= (spread if is_on_map else FAR)
+        number += 1
+    return found
+
+
+@compiled
+def mark_shots(state: State, tables: Tables, number: int) -> None:
+    """For the mover with this number, and those of its kind who follow it."""
+    unit = state.units[state.movers[number].unit]
+    clear_prizes(state, tables)
+    state.survey.prize_for = _gunner(unit)
+    count, base = state.foes.count * (state.fires_again & (tables.kinds[unit.kind].weapons[0].range > 0)), 0
     while base < count:
-        counted = survey.counted[base >> VECTOR_SHIFT] * is_same
-        targets = (distances(tables, foes, base, centre) <= spread) & (load(foes.loot, base) > 0)
-        targets &= ~counted
-        survey.counted[base >> VECTOR_SHIFT] = counted | targets
-        if targets:
-            _mark_targets(state, tables, unit, base, targets)
+        targets = _within_reach(state, tables, unit.kind, number, base) & (load(state.foes.loot, base) > 0)
+        _mark_targets(state, tables, unit, base, targets)
         base += LANES
+
+
+@inlined
+def _gunner(unit: Unit) -> int:
+    return (unit.kind << EW_BITS) + unit.ew
+
+
+@inlined
+def has_shots_marked(state: State, unit: Unit) -> bool:
+    return state.survey.prize_for == _gunner(unit)

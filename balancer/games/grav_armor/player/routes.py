@@ -3,20 +3,18 @@
 from balancer.games.grav_armor.ground import passed_on_way
 from balancer.games.grav_armor.player.foes import GUN
 from balancer.games.grav_armor.player.intent import favour
-from balancer.games.grav_armor.player.prizes import mark_shots
 from balancer.games.grav_armor.player.scoring import BY_AIR, WORST, explain_ends, explain_markdown, weigh_ends
 from balancer.games.grav_armor.player.survey import BLOCKED, HORIZON, refresh_company
 from balancer.games.grav_armor.state import FLIGHT, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.kernel.compiler import inlined
-from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import LANES, bit_count, splat, top_of, where
+from balancer.kernel.lanes import LANES, Lanes, bit_count, splat, top_of, where
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.state import Fate
 
-HEX_BITS, COST_BITS = 12, 8
-"""A step's guns, cost and hex are packed into one number, so that the least is the best."""
-NO_STEP = BLOCKED << COST_BITS + HEX_BITS
+CELL_BITS, COST_BITS = 16, 8
+"""A step's guns, cost and cell are packed into one number, so that the least is the best."""
+NO_STEP = BLOCKED << COST_BITS + CELL_BITS
 SECOND_THOUGHTS = 2
 """How many ends a player marks down for the danger of the way there, before he settles for the best left."""
 PASSING_SHIFT = 8
@@ -26,27 +24,52 @@ GUNS_FEARED = 3
 
 
 @inlined
-def _trace(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> int:
-    """Fill in the route backward from its end. Returns the most guns that bear on a hex passed, or BLOCKED."""
+def _step_back(state: State, tables: Tables, way: int, row: int, cell: int, after: int, left: int, here: int) -> int:
+    """The packed step to a cell: at least NO_STEP if it costs more than is left, leads away, or turns back."""
+    hex = tables.ground.cells[cell]
+    so_far = tables.ground.rows[row + hex]
+    cost, guns = so_far + state.entry[way, hex], (state.survey.sky if way == FLIGHT else state.survey.watch)[hex]
+    is_shut = (cost > left) | (so_far > here) | (cell == after)
+    return ((guns << COST_BITS) + cost << CELL_BITS) + cell + NO_STEP * is_shut
+
+
+@inlined
+def _best_step(state: State, tables: Tables, way: int, row: int, cell: int, after: int, left: int, here: int) -> int:
+    """The six are written out, so that the processor weighs them side by side."""
+    east = tables.grid.at.shape[1]
+    return min(
+        min(
+            _step_back(state, tables, way, row, cell + 1, after, left, here),
+            _step_back(state, tables, way, row, cell + east, after, left, here),
+            _step_back(state, tables, way, row, cell + east - 1, after, left, here),
+        ),
+        min(
+            _step_back(state, tables, way, row, cell - 1, after, left, here),
+            _step_back(state, tables, way, row, cell - east, after, left, here),
+            _step_back(state, tables, way, row, cell - east + 1, after, left, here),
+        ),
+    )
+
+
+@inlined
+def _cell_of(tables: Tables, hex: int) -> int:
+    return tables.grid.q[hex] * tables.grid.at.shape[1] + tables.grid.r[hex]
+
+
+@inlined
+def _trace(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> tuple[int, int]:
+    """Fill in the route backward from its end. Gives the most guns on a hex passed, or BLOCKED, and the steps."""
     rows, row = tables.ground.rows, tables.ground.row_starts[origin, way]
-    guns = state.survey.sky if way == FLIGHT else state.survey.watch
-    hex, after, left, steps, worst = end, end, budget - state.entry[way, end], 1, 0
-    state.route[0] = end
+    hex, cell, left, steps, worst = end, _cell_of(tables, end), budget - state.entry[way, end], 1, 0
+    after = cell
     while rows[row + hex] > 0:
-        best = NO_STEP
-        for direction in range(DIRECTIONS):
-            before = tables.grid.neighbours[hex, direction]
-            so_far = rows[row + before]
-            cost = so_far + state.entry[way, before]
-            is_shut = (cost > left) | (so_far > rows[row + hex]) | (before == after)
-            best = min(best, ((guns[before] << COST_BITS) + cost << HEX_BITS) + before + NO_STEP * is_shut)
+        best = _best_step(state, tables, way, row, cell, after, left, rows[row + hex])
         if best >= NO_STEP:
-            return BLOCKED
-        after, hex = hex, best & (1 << HEX_BITS) - 1
-        state.route[steps] = hex
-        left, steps, worst = left - state.entry[way, hex], steps + 1, max(worst, guns[hex])
-    state.steps = steps
-    return worst
+            return BLOCKED, 0
+        after, cell = cell, best & (1 << CELL_BITS) - 1
+        state.route[steps] = hex = tables.ground.cells[cell]
+        left, steps, worst = left - state.entry[way, hex], steps + 1, max(worst, best >> COST_BITS + CELL_BITS)
+    return worst, steps
 
 
 @inlined
@@ -54,7 +77,7 @@ def _goes_straight(state: State, tables: Tables, way: int, origin: int, budget: 
     """Whether the straight way there is within the budget and unwatched. If so, and for a log, it is the route."""
     ground, grid, guns = tables.ground, tables.grid, state.survey.sky if way == FLIGHT else state.survey.watch
     line = ground.lines[grid.q[origin] - grid.q[end] + ground.stride, grid.r[origin] - grid.r[end] + ground.stride]
-    cell, seen, cost = grid.q[end] * grid.at.shape[1] + grid.r[end], 0, min(state.entry[way, end], budget)
+    cell, seen, cost = _cell_of(tables, end), 0, min(state.entry[way, end], budget)
     step = 0
     while step < budget - 1:
         hex, is_passed = ground.cells[cell + line[step]], line[step] != 0
@@ -79,8 +102,9 @@ def _is_remote(state: State, tables: Tables, way: int, origin: int, end: int) ->
 @inlined
 def _is_clear(state: State, tables: Tables, way: int, origin: int, budget: int, end: int) -> bool:
     """Nothing can happen on a clear way, so only a log needs its steps."""
-    is_straight = origin < tables.grid.count and _goes_straight(state, tables, way, origin, budget, end)
-    return is_straight | (_is_remote(state, tables, way, origin, end) & (not state.logging))
+    if origin < tables.grid.count and _goes_straight(state, tables, way, origin, budget, end):
+        return True
+    return _is_remote(state, tables, way, origin, end) & (not state.logging)
 
 
 @inlined
@@ -100,8 +124,37 @@ def _holds_back(state: State, tables: Tables, unit: Unit, score: int) -> bool:
 
 
 @inlined
+def _settle(state: State, tables: Tables, index: int, best: Lanes, options: Lanes) -> None:
+    """Take the best end that can be reached, after marking down a few for the danger of the way there."""
+    unit, doubted = state.units[index], 0
+    origin, move = unit.intent.origin, tables.kinds[unit.kind].move
+    while True:
+        option, score = top_of(best, options)
+        end, lane, flying = option & BY_AIR - 1, 1 << (option & LANES - 1), option >= BY_AIR
+        if (score == WORST) | (end == origin) or _holds_back(state, tables, unit, score):
+            state.steps = 0
+            return
+        way, budget = (FLIGHT, move * tables.free_flight) if flying else (unit.role, move)
+        state.route[0], state.steps, state.flying = end, 1, flying
+        if _is_clear(state, tables, way, origin, budget, end):
+            return
+        worst, steps = _trace(state, tables, way, origin, budget, end)
+        if worst == 0 and not state.logging:
+            return
+        state.steps, markdown = steps, _markdown(state, tables, unit, end, worst)
+        if worst == BLOCKED:
+            best = where(lane, WORST, best)
+        elif (markdown <= 0) | (doubted & lane != 0) | (bit_count(doubted) == SECOND_THOUGHTS):
+            return
+        else:
+            best, doubted = where(lane, best - markdown, best), doubted | lane
+            if state.explaining:
+                explain_markdown(state, tables, index, end, markdown)
+
+
+@inlined
 def choose_route(state: State, tables: Tables, index: int) -> None:
-    """Set `route`, `steps` and `flying` by the unit's intent. No steps means staying where it is."""
+    """Set `route`, `steps` and `flying` by the unit's intent and the prizes. No steps means staying where it is."""
     unit = state.units[index]
     move, favoured = tables.kinds[unit.kind].move, unit.intent.favoured
     flight, best, options = move * tables.free_flight, splat(WORST), splat(0)
@@ -111,32 +164,10 @@ def choose_route(state: State, tables: Tables, index: int) -> None:
             explain_ends(state, tables, index, True, flight)
     if favoured != NOWHERE:
         favour(state, unit.intent)
-    mark_shots(state, tables, unit, move)
     best, options = weigh_ends(state, tables, unit, False, True, move, best, options)
     if state.explaining:
         explain_ends(state, tables, index, False, move)
     if favoured != NOWHERE:
         refresh_company(state, tables, favoured)
     state.decisions += bit_count(best > WORST) > 1
-    doubted = 0
-    while True:
-        option, score = top_of(best, options)
-        end, lane, state.flying = option & BY_AIR - 1, 1 << (option & LANES - 1), option >= BY_AIR
-        way, budget = (FLIGHT, flight) if state.flying else (unit.role, move)
-        state.route[0], state.steps = end, (score != WORST) & (end != unit.intent.origin)
-        state.steps *= not _holds_back(state, tables, unit, score)
-        if not state.steps or _is_clear(state, tables, way, unit.intent.origin, budget, end):
-            return
-        worst = _trace(state, tables, way, unit.intent.origin, budget, end)
-        if worst == 0 and not state.logging:
-            state.steps = 1
-            return
-        markdown = _markdown(state, tables, unit, end, worst)
-        if worst == BLOCKED:
-            best = where(lane, WORST, best)
-        elif markdown <= 0 or doubted & lane or bit_count(doubted) == SECOND_THOUGHTS:
-            return
-        else:
-            best, doubted = where(lane, best - markdown, best), doubted | lane
-            if state.explaining:
-                explain_markdown(state, tables, index, end, markdown)
+    _settle(state, tables, index, best, options)

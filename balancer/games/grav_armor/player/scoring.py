@@ -94,7 +94,8 @@ def weigh_ends(
 
 
 @compiled
-def _lane(lanes: Lanes, bit: int) -> int:
+def lane_of(lanes: Lanes, bit: int) -> int:
+    """The lane whose bit this is."""
     return total(where(bit, lanes, 0))
 
 
@@ -113,14 +114,14 @@ def explain_ends(state: State, tables: Tables, index: int, flying: bool, budget:
             bit = 1 << lowest_bit(legal & (scores == score))
             hex, legal = start + lowest_bit(bit), legal & ~bit
             parts = note_option(state, tables, index, hex, NOBODY, score)
-            lure, near = max(0, _lane(company, bit)), _lane(nearness, bit)
+            lure, near = max(0, lane_of(company, bit)), lane_of(nearness, bit)
             favour = lure * (hex == unit.intent.favoured)
-            parts.advance, parts.shot, parts.cover = _lane(progress, bit), _lane(prize, bit), _lane(cover, bit)
-            parts.caution, parts.exposure = -_lane(danger, bit), _lane(danger - loss, bit)
+            parts.advance, parts.shot, parts.cover = lane_of(progress, bit), lane_of(prize, bit), lane_of(cover, bit)
+            parts.caution, parts.exposure = -lane_of(danger, bit), lane_of(danger - loss, bit)
             parts.capture, parts.search = (lure - favour, 0) if state.city[hex] else (0, lure - favour)
             parts.ambush, parts.boarding = (favour, 0) if unit.hidden else (0, favour)
             parts.flight, parts.closeness = (near, 0) if flying and not prized else (0, near)
-            parts.crowding = _lane(company, bit) - lure
+            parts.crowding = lane_of(company, bit) - lure
 
 
 @compiled

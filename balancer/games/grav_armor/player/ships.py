@@ -3,7 +3,7 @@
 from balancer.games.grav_armor.ground import load_row, passed_on_way
 from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
-from balancer.games.grav_armor.player.intent import aim_at, begin_intent, favour
+from balancer.games.grav_armor.player.intent import TIE_BITS, aim_at, begin_intent, favour, shake
 from balancer.games.grav_armor.player.prizes import PRIZE_SHIFT, clear_prizes, mark_shots
 from balancer.games.grav_armor.player.scoring import (
     BY_AIR,
@@ -94,7 +94,9 @@ def _keep_places(state: State, tables: Tables, ship: Unit) -> None:
 
 @compiled
 def _begin_flight(state: State, tables: Tables, index: int, origin: int) -> None:
-    begin_intent(state, index, origin)
+    state.units[index].intent.origin = origin
+    shake(state.units[index].intent, state.choices[state.side], TIE_BITS)
+    begin_intent(state, index)
     state.units[index].intent.closeness = state.units[index].intent.flight = 0
     clear_prizes(state, tables)
 
@@ -188,12 +190,13 @@ def move_ship(state: State, tables: Tables, index: int) -> None:
 
 
 @compiled
-def move_fighter(state: State, tables: Tables, index: int) -> None:
-    """Go where the shot is worth the risk, or else to orbit."""
+def move_fighter(state: State, tables: Tables, number: int) -> None:
+    """The mover with this number goes where the shot is worth the risk, or else to orbit."""
+    index = state.movers[number].unit
     fighter = state.units[index]
     _begin_flight(state, tables, index, tables.orbit_origin)
     fighter.intent.cover = 0
-    mark_shots(state, tables, fighter, 1)
+    mark_shots(state, tables, number)
     score, hex = _choose_hex(state, tables, index)
     pick_up(state, index)
     if score > 0:

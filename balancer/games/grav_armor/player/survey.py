@@ -7,7 +7,7 @@ from balancer.games.grav_armor.roster import USUAL_FRAILTY
 from balancer.games.grav_armor.rules.presence import slot_of, vectors_of
 from balancer.games.grav_armor.state import FLIGHT, NO_KIND, State, Unit
 from balancer.games.grav_armor.tables import Tables
-from balancer.games.grav_armor.weights import WHOLE_SHIFT
+from balancer.games.grav_armor.weights import WHOLE, WHOLE_SHIFT
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
 from balancer.kernel.hexes import DIRECTIONS
@@ -25,10 +25,7 @@ CERTAIN = 72
 SECOND_HIT = 32
 """Past about half a hit, more guns mostly hit what is already hit: the risk is this and a quarter of the hits."""
 MOST_MATES = 4
-VECTOR_SHIFT = LANES.bit_length() - 1
 SMALL_MAP = 768
-LINES_AHEAD = 2
-"""The tables outgrow the nearest caches, so their rows are asked for a little before they are read."""
 
 Sums = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
 """For 32 hexes: the distance to the nearest enemy, the spent guns that bear, and the survey's sky, watch and punch."""
@@ -39,6 +36,24 @@ def window(tables: Tables, origin: int, radius: int) -> tuple[int, int]:
     """The vectors of a row of hexes that hold all those within this distance of an origin."""
     span = tables.ground.windows[radius, origin]
     return span.first, span.end
+
+
+@inlined
+def _fetch_two(row: Any, start: int) -> None:
+    """The tables outgrow the nearest caches, so their lines are asked for a little before they are read."""
+    prefetch(row, start)
+    prefetch(row, start + CACHE_LINE)
+
+
+@inlined
+def fetch_start(tables: Tables, unit: Unit) -> None:
+    """Ask for the first of the costs that a unit's move will read, which on a small map are all."""
+    origin, rows = unit.intent.origin, tables.ground.rows
+    first, _ = window(tables, origin, tables.kinds[unit.kind].move)
+    _fetch_two(rows, tables.ground.row_starts[origin, unit.role] + first)
+    _fetch_two(rows, tables.ground.row_starts[origin, unit.role] + first + 2 * CACHE_LINE)
+    _fetch_two(rows, unit.intent.goal_row + first)
+    _fetch_two(rows, unit.intent.goal_row + first + 2 * CACHE_LINE)
 
 
 @inlined
@@ -124,8 +139,7 @@ def _with_guns(state: State, tables: Tables, sums: Any, base: int, guns: int, ar
     while guns:
         gun = base + lowest_bit(guns)
         guns &= guns - 1
-        for ahead in range(1, LINES_AHEAD + 1):
-            prefetch(tables.ground.between[state.guns.lines[gun]], starts[2] + ahead * CACHE_LINE)
+        _fetch_two(tables.ground.between[state.guns.lines[gun]], starts[2] + CACHE_LINE)
         sums = (
             _with_gun(state, tables, sums[0], gun, are_ready, starts[0]),
             _with_gun(state, tables, sums[1], gun, are_ready, starts[1]),
@@ -194,12 +208,8 @@ def mark_company(state: State, tables: Tables) -> None:
 @inlined
 def refresh_company(state: State, tables: Tables, hex: int) -> None:
     """After the stack in one hex has changed."""
-    mates, weights, company = (
-        state.lineups[state.side].stack[hex],
-        state.players[state.side].weights,
-        state.survey.lure[hex],
-    )
-    if mates:
-        company = company * weights.garrison * (state.city[hex] != 0) >> WHOLE_SHIFT
-        company = BARRED if mates >= tables.stacking else company - min(mates, MOST_MATES) * weights.crowding
-    state.survey.company[hex] = BARRED if state.survey.sky[hex] >= BLOCKED else company
+    mates, weights = state.lineups[state.side].stack[hex], state.players[state.side].weights
+    share = WHOLE * (mates == 0) + weights.garrison * ((mates != 0) & (state.city[hex] != 0))
+    company = (state.survey.lure[hex] * share >> WHOLE_SHIFT) - min(mates, MOST_MATES) * weights.crowding
+    is_barred = (mates >= tables.stacking) | (state.survey.sky[hex] >= BLOCKED)
+    state.survey.company[hex] = company + (BARRED - company) * is_barred

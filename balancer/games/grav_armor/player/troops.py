@@ -1,10 +1,11 @@
 """The move of a ground unit: its goal, its passengers, and the journey under fire."""
 
-from balancer.games.grav_armor.ground import passed_on_way
-from balancer.games.grav_armor.player.firing import draw_fire, set_bounties
+from balancer.games.grav_armor.ground import passed_to_goal
+from balancer.games.grav_armor.player.firing import draw_fire
 from balancer.games.grav_armor.player.goals import choose_goal
-from balancer.games.grav_armor.player.intent import aim_at, begin_intent, take_stances
+from balancer.games.grav_armor.player.intent import TIE_BITS, aim_at, begin_intent, shake, take_stances
 from balancer.games.grav_armor.player.routes import choose_route
+from balancer.games.grav_armor.player.shots import set_bounties, waits_for_sitters
 from balancer.games.grav_armor.player.survey import HORIZON, refresh_company
 from balancer.games.grav_armor.rules.presence import (
     HIDING_COVER,
@@ -124,7 +125,8 @@ def unload_all(state: State, tables: Tables, index: int) -> None:
     ):
         passenger = unload(state, tables, index)
         set_bounties(state, index & -LANES)
-        draw_fire(state, tables, passenger)
+        if not waits_for_sitters(state):
+            draw_fire(state, tables, passenger)
 
 
 @compiled
@@ -152,7 +154,7 @@ def _may_fly(state: State, tables: Tables, unit: Unit) -> bool:
         return tosses(state, unit.side)
     if unit.goal == NOWHERE:
         return False
-    by_ground = passed_on_way(tables.ground, Role.GRAV, intent.origin, unit.goal) + state.entry[Role.GRAV, unit.goal]
+    by_ground = passed_to_goal(tables.ground, Role.GRAV, intent.origin, unit.goal) + state.entry[Role.GRAV, unit.goal]
     return (intent.pull > 0) & (by_ground - intent.slack > kind.move)
 
 
@@ -172,18 +174,32 @@ def _viewpoint(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
-def plan_errand(state: State, tables: Tables, index: int) -> None:
-    """Aim a unit at the refuge or at the goal of its choice. For a rearguard, objectives come first."""
+def _seeks_refuge(state: State, unit: Unit) -> bool:
+    """For a rearguard, objectives come first."""
+    return unit.leaving and not (unit.rearguard and state.foes.goal_count > state.foes.count)
+
+
+@inlined
+def _choose_errand(state: State, tables: Tables, index: int) -> None:
+    unit = state.units[index]
+    shake(unit.intent, state.choices[state.side], TIE_BITS)
+    if _seeks_refuge(state, unit):
+        unit.goal = state.lineups[unit.side].refuge
+    else:
+        unit.goal = choose_goal(state, tables, index, _viewpoint(state, tables, unit))
+
+
+@inlined
+def set_out(state: State, tables: Tables, index: int) -> None:
+    """Aim a unit at the goal that it has chosen."""
     unit, weights = state.units[index], state.players[state.side].weights
-    begin_intent(state, index, _origin(tables, unit))
+    begin_intent(state, index)
     unit.intent.favoured, unit.intent.bonus = unit.hex if unit.hidden else NOWHERE, weights.ambush * HIDING_SCALE
-    if unit.leaving and not (unit.rearguard and state.foes.goal_count > state.foes.count):
-        goal = state.lineups[unit.side].refuge
+    if _seeks_refuge(state, unit):
         slack = weights.stand_off + tables.kinds[unit.kind].move if unit.rearguard else 1
     else:
-        goal = choose_goal(state, tables, index, _viewpoint(state, tables, unit))
-        slack = _slack(state, tables, unit, goal)
-    aim_at(state, tables, index, goal, slack)
+        slack = _slack(state, tables, unit, unit.goal)
+    aim_at(state, tables, index, unit.goal, slack)
     unit.intent.may_fly = _may_fly(state, tables, unit)
 
 
@@ -200,9 +216,11 @@ def _answer_hail(state: State, tables: Tables, index: int) -> None:
     """The errand of a carrier that was called waits until it is known where its fare has got to."""
     carrier, fare_hex = state.units[index], _collect(state, tables, index)
     if fare_hex == NOWHERE:
-        plan_errand(state, tables, index)
+        _choose_errand(state, tables, index)
+        set_out(state, tables, index)
         return
-    begin_intent(state, index, carrier.hex)
+    shake(carrier.intent, state.choices[state.side], TIE_BITS)
+    begin_intent(state, index)
     _head_for(state, tables, index, fare_hex, state.players[state.side].weights.boarding)
     if not has_room(state, tables, carrier.side, fare_hex):
         carrier.intent.favoured = NOWHERE
@@ -210,13 +228,14 @@ def _answer_hail(state: State, tables: Tables, index: int) -> None:
 
 @inlined
 def plan_troop(state: State, tables: Tables, index: int) -> bool:
-    """Says whether a ground unit is to move. All plan before any moves, which lets the processor overlap the work."""
+    """Says whether a ground unit is to move, and chooses its goal."""
     unit = state.units[index]
     is_there = unit.stands or (is_due(state, tables, unit) and unit.carrier == NOBODY)
     if not is_there & (tables.kinds[unit.kind].move > 0) & (state.roll.disrupted[index] == 0):
         return False
+    unit.intent.origin = _origin(tables, unit)
     if unit.ride == NOBODY:
-        plan_errand(state, tables, index)
+        _choose_errand(state, tables, index)
     may_hail = (unit.role == Role.INFANTRY) & unit.stands & (not unit.hidden)
     return not (may_hail and _hails_carrier(state, tables, index))
 

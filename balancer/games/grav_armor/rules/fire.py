@@ -34,7 +34,7 @@ def detects(state: State, tables: Tables, firer: Unit, target: Unit, distance: i
     seen = tables.ground.between[tables.grid.count if firer.airborne else firer.hex, target.hex] <= spare
     may_cross_city = state.city_gap[firer.hex] + state.city_gap[target.hex] <= distance
     if seen * may_cross_city > firer.airborne + target.airborne:
-        return sum_between(tables.grid, state.veil, firer.hex, target.hex, spare) <= spare
+        return sum_between(tables.grid, tables.ground.sightlines, state.veil, firer.hex, target.hex, distance) <= spare
     return seen | target.airborne
 
 
@@ -98,8 +98,7 @@ def fire(state: State, tables: Tables, index: int, number: int, targets: int) ->
     if firer.hidden:
         spot(state, tables, index)
     state.roll.shots[index] &= ~(1 << number)
-    if not state.roll.shots[index]:
-        state.roll.reach[index] = NO_SHOT
+    state.roll.reach[index] = state.roll.reach[index] if state.roll.shots[index] else NO_SHOT
     state.decisions += 1
     for position in range(targets):
         target = state.units[state.salvo[position]]

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from balancer.games.grav_armor.ground import RANGES, load_row, passed_on_way
-from balancer.games.grav_armor.state import ABSENT, NO_SHOT, WAYS, Own, Role, Roll, State, Unit
+from balancer.games.grav_armor.ground import RANGES, load_row
+from balancer.games.grav_armor.state import ABSENT, NO_SHOT, PLAIN_TARGET, WAYS, Own, Role, Roll, State, Unit
 from balancer.games.grav_armor.tables import Tables
 from balancer.games.grav_armor.workspace import MAX_WEAPONS, Foes
 from balancer.kernel.compiler import compiled, inlined
@@ -46,7 +46,8 @@ def distances(tables: Tables, places: Roll | Foes, start: int, hex: int) -> Lane
 
 @inlined
 def distance_between(tables: Tables, hex: int, other: int) -> int:
-    return passed_on_way(tables.ground, RANGES, hex, other)
+    across, down = tables.grid.q[hex] - tables.grid.q[other], tables.grid.r[hex] - tables.grid.r[other]
+    return abs(across) + abs(down) + abs(across + down) >> 1
 
 
 @inlined
@@ -115,10 +116,13 @@ def _enrol(state: State, tables: Tables, index: int) -> None:
     roll.value[index], roll.stake[index], roll.elusive[index] = kind.value, stake, deployment.hidden & (stake > 0)
     roll.frailty[index], roll.pace[index], roll.stride[index] = kind.frailty, kind.pace, kind.stride
     roll.starfield[index], roll.sheltered[index] = kind.starfield, deployment.sheltered
+    roll.usual_shot[index], roll.immobile[index] = kind.usual_shot, kind.immobile
     for number in range(MAX_WEAPONS):
         weapon = kind.weapons[number]
         roll.range[number, index], roll.close[number, index] = weapon.range, weapon.close
-        roll.attack[number, index] = weapon.attack[Role.FORT]
+        roll.salvo[number, index] = weapon.salvo
+        for role in range(PLAIN_TARGET + 1):
+            roll.attack[number, role, index] = weapon.attack[role]
 
 
 @compiled
