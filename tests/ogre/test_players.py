@@ -9,6 +9,7 @@ from tests.ogre.scenes import GEV_RULES, scene
 NO_DEFENCE = {"sides.defender.budget": 0, "sides.defender.forces.infantry": 0}
 NO_RELIEF = {"sides.defender.groups.reinforcements.reinforcements": []}
 AT_THE_POST = {"victory": [{"level": "done", "winner": "red", "when": {"destroyed": "blue", "units": "post"}}]}
+ON_POINTS = {"victory": [{"level": "done", "winner": "red", "when": {"lead": "red", "at-least": 1}}]}
 
 
 def match_of(scenario, first=None, second=None):
@@ -136,11 +137,19 @@ def test_units_that_go_in_together_share_the_reply(tmp_path):
 
 def test_armor_gathers_outside_the_guns_and_goes_in_together(tmp_path):
     """The howitzer reaches column 22. The last tank needs 6 turns to come within a move of that, at column 19."""
-    aim = {"victory": [{"level": "done", "winner": "red", "when": {"lead": "red", "at-least": 1}}]}
-    scenario = scene(tmp_path, ["." * 30] * 3, {"heavy-tank": "2002 0102"}, {"howitzer": "3002"}, GEV_RULES | aim)
+    scenario = scene(tmp_path, ["." * 30] * 3, {"heavy-tank": "2002 0102"}, {"howitzer": "3002"}, GEV_RULES | ON_POINTS)
     moves = events_of(match_of(scenario, {"danger": 0, "waiting": 0, "barrage": 0}), "move", "red")
     entries = {it["unit"]: it["turn"] for it in reversed(moves) if it["hex"][:2] == "22"}
     assert list(entries.values()) == [7, 7]
+
+
+def test_a_runner_does_not_linger_before_guns_that_it_has_to_pass(tmp_path):
+    """The howitzer reaches column 7. A tank that enters in column 1 stands in column 6 after two turns."""
+    run = {"sides.red": {"forces": {"heavy-tank": 1}, "enter": "west edge", "exits": "east edge"}}
+    run |= {"points": [{"side": "red", "for": "exited", "each": 5}]}
+    scenario = scene(tmp_path, ["." * 30] * 3, {}, {"howitzer": "1502"}, GEV_RULES | ON_POINTS | run)
+    match = match_of(scenario, {"danger": 240, "barrage": 100, "cushion": 0, "drive": 20})
+    assert [hex[:2] for hex in stops_of(match, "red", 3).values()] == ["09"]
 
 
 def test_a_long_approach_does_not_use_up_patience(tmp_path):

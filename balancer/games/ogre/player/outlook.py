@@ -164,7 +164,7 @@ def weigh_features(state: State, tables: Tables, unit: Unit) -> None:
     look.stacking, look.inertia = weights.stacking * tables.rules.spillover * is_sane, weights.whim * is_sane
     _choose_tether(state, tables, unit, care)
     danger = _danger(state, tables, unit)
-    if (stance.siege != Siege.NONE) & is_outranged(kind) & is_sane & (not stance.withdrawing):
+    if (stance.siege != Siege.NONE) & is_outranged(kind) & is_sane:
         danger = _join_siege(state, tables, danger)
     _weigh_reply(state, tables, unit, danger * care >> 8)
 

@@ -219,6 +219,13 @@ def _caution(state: State, tables: Tables) -> int:
     return max(min(most, stance.caution + CAUTION_REGAINED, ALWAYS), 0) if purpose.pressed else ALWAYS
 
 
+@inlined
+def _must_face_guns(state: State, tables: Tables) -> bool:
+    """Whether the side has no errand but to fight, or is making its run for an exit beyond the enemy."""
+    stance, purpose = state.stances[state.side], tables.purposes[state.side]
+    return stance.withdrawing & purpose.runs if purpose.raids else not (stance.has_quarry | purpose.runs)
+
+
 @compiled
 def take_stock(state: State, tables: Tables) -> None:
     """For a side that has units in play."""
@@ -227,8 +234,7 @@ def take_stock(state: State, tables: Tables) -> None:
     focus, faces_artillery = _size_up_enemy(state, tables, centre)
     strength = _weigh_forces(state, tables, centre if focus == NOWHERE else focus)
     _count_idle_turns(state, tables, focus)
-    has_errand = stance.has_quarry | purpose.raids | purpose.runs
-    stance.siege = siege_of(state, tables) if faces_artillery and not has_errand else Siege.NONE
+    stance.siege = siege_of(state, tables) if faces_artillery and _must_face_guns(state, tables) else Siege.NONE
     stance.committed |= stance.siege == Siege.STORMING
     survey_threats(state, tables)
     list_marks(state, tables, centre)
