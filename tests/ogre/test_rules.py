@@ -13,6 +13,7 @@ from balancer.games.ogre.rules.board import speed_at
 from balancer.games.ogre.schema import CLASSES
 from balancer.simulate.engine import Match
 from balancer.simulate.players import Plan, Player
+from balancer.simulate.replay import replay_of
 from tests.ogre.scenes import GEV_RULES, logs, scene, watch
 
 
@@ -104,8 +105,8 @@ RAMMER = {"units.mark-iii.weapons": dict.fromkeys(("main-battery", "secondary-ba
 
 def test_f6_a_ram_destroys_half_the_time_and_a_second_is_certain(tmp_path):
     scenario = scene(tmp_path, "..", {"mark-iii": "0101"}, {"heavy-tank": "0102"}, RAMMER | {"turns": 1})
-    treads = Counter()
-    for events in logs(scenario, 300):
+    treads, match = Counter(), Match(scenario, [(Player(plans=(Plan({"assault": 100}),)), Player())])
+    for events in (replay_of(match, game).events for game in range(300)):
         assert len(of_kind(events, "destroy")) == 1
         treads[sum(event["lost"] for event in of_kind(events, "damage"))] += 1
     assert treads.keys() == {2, 4}
