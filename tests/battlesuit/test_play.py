@@ -48,7 +48,7 @@ def test_a_mirrored_scenario_gives_the_mirrored_result(tmp_path):
     board = balancer.load("battlesuit/training").board
     cells = [f"{level}{'.WH'[terrain]}" for level, terrain in zip(board.height, board.terrain, strict=True)]
     rows = [cells[first : first + 22] for first in range(0, 690, 23)]
-    strong = {"forces": {"standard": 5, "assault": 1, "heavy-weapon": 1}}
+    strong = {"forces": {"standard": 4, "ranger": 1, "assault": 1, "heavy-weapon": 1}}
     weak = {"forces": {"standard": 3, "ranger": 1, "heavy-weapon": 1, "drone": 1}}
     north, south = {"enter": "north edge"}, {"enter": "south edge"}
     one = made(tmp_path, rows, strong | south, weak | north)

@@ -128,6 +128,8 @@ class Desk(Record):
     path: Array[I16] = array(MAX_MOVE + 12)
     firepower: Array[I32] = array(SIDES)
     keenest: I32
+    readiest: I32
+    """As `keenest`, but less what heavy weapons hold back for one of the side to move."""
     least_reaction: I32
     """The least strength at which any watcher would fire."""
     softest: I32
@@ -157,10 +159,15 @@ class Desk(Record):
     standoff: I32
     due: I32
     """The turn by which the side means to reach its goal."""
+    stalking: Flag
     withdrawing: Flag
     wrecking: Flag
     dread: I32
     """What targeting is expected to add to every enemy shot at a point that any enemy sees."""
+    foresight: I32
+    """What it is expected to add to his own, in the field of aim."""
+    sky_danger: I32
+    """The field of danger, for a man whom every enemy sees."""
     sky_menace: I32
     sky_lure: I32
     sky_target: I32

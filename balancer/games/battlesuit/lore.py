@@ -136,7 +136,9 @@ def _harm(numbers: Numbers, stakes: np.ndarray) -> np.ndarray:
 
 
 def _by_lie(numbers: Numbers, below: int, above: int) -> np.ndarray:
-    return (np.array([numbers.no_sight, 0, below, above]) - np.arange(RANGE_BANDS)[:, None]).astype(np.int16).ravel()
+    """Twice over, since being nearly seen makes no difference to a shot."""
+    modifiers = np.array([numbers.no_sight, 0, below, above]) - np.arange(RANGE_BANDS)[:, None]
+    return np.tile(modifiers.astype(np.int16).ravel(), 2)
 
 
 def _start(builder: Builder, side: str, roles: tuple[str, ...]) -> np.ndarray:
@@ -162,7 +164,7 @@ def _view(seen: np.ndarray) -> np.ndarray:
 def _watch(terrain: Terrain, to_goal: np.ndarray) -> np.ndarray:
     lies = terrain.lies[to_goal[: len(terrain.lies)] <= LAST_LAP]
     seen = lies & SEEN != 0
-    return _view(seen.sum(axis=0) + (seen & (lies < Lie.BAND)).sum(axis=0))
+    return _view(seen.sum(axis=0) + (seen & (lies % np.int8(Lie.NEARLY_SEEN) < Lie.BAND)).sum(axis=0))
 
 
 class _Side:

@@ -77,10 +77,11 @@ class Tactic(Code):
 
 class Purpose(Code):
     FIGHT = 0
-    EXIT = 1
-    WRECK = 2
-    HOLD = 3
-    FETCH = 4
+    STALK = 1
+    EXIT = 2
+    WRECK = 3
+    HOLD = 4
+    FETCH = 5
 
 
 class Player(Seat):

@@ -35,6 +35,8 @@ class Lie(Code):
     BELOW = 2
     ABOVE = 3
     BAND = 4
+    NEARLY_SEEN = BAND * RANGE_BANDS
+    """Added where the first man would see the second from a point next to his own."""
 
 
 SEEN = Lie.BAND - 1
@@ -132,6 +134,9 @@ def _survey_pairs(grid: Grid, relief: Relief, eye_needed: np.ndarray, lies: np.n
 def _sight(grid: Grid, relief: Relief) -> dict[str, Any]:
     eye_needed, lies = np.zeros((2, grid.count, grid.width), np.int8)
     _survey_pairs(grid, relief, eye_needed, lies)
+    seen = lies & SEEN != 0
+    for neighbours in np.where(grid.neighbours == NOWHERE, np.arange(grid.count)[:, None], grid.neighbours).T:
+        lies |= seen[neighbours] * np.int8(Lie.NEARLY_SEEN)
     return {"eye_needed": eye_needed, "lies": lies, "every_lie": lies.ravel()}
 
 

@@ -1,12 +1,15 @@
 """A sensible player carries out a unit's move, a step at a time, under the enemy's reaction fire."""
 
-from balancer.games.battlesuit.player.appraisal import add_target, reappraise
+from balancer.games.battlesuit.player.appraisal import add_target, reappraise, wields_in_battle
 from balancer.games.battlesuit.player.errands import LATE, pace_needed
 from balancer.games.battlesuit.player.fields import GROUND
-from balancer.games.battlesuit.player.moving import choose_move, plot_path, soars
+from balancer.games.battlesuit.player.moving import choose_move, soars
+from balancer.games.battlesuit.player.paths import plot_path
+from balancer.games.battlesuit.player.peeking import best_peek
 from balancer.games.battlesuit.player.reacting import offer_reaction
 from balancer.games.battlesuit.player.shooting import shoot, stand_and_fight
 from balancer.games.battlesuit.rules.bunkers import may_wreck, wreck
+from balancer.games.battlesuit.rules.combat import may_fire
 from balancer.games.battlesuit.rules.ground import has_roof
 from balancer.games.battlesuit.rules.movement import leave_map, may_leave, move, move_cost, points_left
 from balancer.games.battlesuit.rules.sight import eye_to_see
@@ -111,7 +114,7 @@ def _firing_step(state: State, unit: Unit, length: int) -> int:
 def _follow_path(state: State, tables: Tables, index: int) -> None:
     unit, desk = state.units[index], state.desk
     by_air = unit.flying | (unit.jump > 0)
-    length = plot_path(state, tables, unit, by_air)
+    length = plot_path(state, tables, unit, unit.bound, by_air)
     firing = _firing_step(state, unit, length)
     position, summit = length + 0, FAR
     if by_air and length > 1 and firing < FAR:
@@ -193,10 +196,21 @@ def plan(state: State, tables: Tables, index: int) -> None:
     state.decisions += choose_move(state, tables, index)
 
 
+@inlined
+def _step_out(state: State, tables: Tables, index: int) -> None:
+    """If it is worth it. He is still bound for the point that he leaves, and so fires and comes back."""
+    unit = state.units[index]
+    hex = best_peek(state, tables, index)
+    if (hex != unit.hex) & may_fire(unit):
+        advance(state, tables, index, hex, 0, False)
+
+
 @compiled
 def carry_out(state: State, tables: Tables, index: int) -> None:
     """The move that `plan` chose. After wrecking a bunker he goes on with what movement he has left."""
     unit = state.units[index]
+    if wields_in_battle(unit) & (unit.jump == 0) & stays(unit):
+        _step_out(state, tables, index)
     while unit.fate == Fate.IN_PLAY and not unit.doing.hit:
         if unit.bound != unit.hex or unit.jump > unit.flying * JUMP_HIGH:
             _follow_path(state, tables, index)
@@ -204,7 +218,7 @@ def carry_out(state: State, tables: Tables, index: int) -> None:
             _pop_up(state, tables, index)
         elif (unit.jump == JUMP_HIGH) & unit.doing.moved:
             advance(state, tables, index, unit.hex, 1, False)
-        if unit.purpose == Purpose.FIGHT or not _finish_errand(state, tables, index) or points_left(unit) == 0:
+        if unit.purpose <= Purpose.STALK or not _finish_errand(state, tables, index) or points_left(unit) == 0:
             break
         choose_move(state, tables, index)
     if unit.doing.hit:

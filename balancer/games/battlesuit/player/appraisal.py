@@ -5,7 +5,7 @@ from typing import Any
 from balancer.games.battlesuit.desk import Roll, Targets
 from balancer.games.battlesuit.lore import HARM_ROW
 from balancer.games.battlesuit.rules.combat import attack, can_be_attacked, may_react
-from balancer.games.battlesuit.state import Mind, State, Unit
+from balancer.games.battlesuit.state import Mind, Purpose, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of
@@ -34,6 +34,12 @@ def add_target(targets: Targets, index: int, unit: Unit, wanted: bool) -> None:
 @inlined
 def strongest_weapon(unit: Unit) -> int:
     return max(unit.attack, unit.heavy)
+
+
+@inlined
+def wields_in_battle(unit: Unit) -> bool:
+    """Whether he has a heavy weapon, and no errand but to use it."""
+    return (unit.heavy > 0) & (unit.purpose <= Purpose.STALK)
 
 
 @inlined

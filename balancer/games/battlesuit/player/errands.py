@@ -1,4 +1,4 @@
-"""What each unit makes for: an exit, a bunker, an objective, a spare weapon, or the enemy."""
+"""What each unit makes for: an exit, a bunker, an objective, a spare weapon, a firing position, or the enemy."""
 
 from balancer.games.battlesuit.player.appraisal import WHOLE, rank_of
 from balancer.games.battlesuit.player.survey import MEN
@@ -193,6 +193,9 @@ def choose_errand(state: State, tables: Tables, unit: Unit) -> int:
     if (unit.fetching != NOBODY) & (unit.partner == NOBODY):
         _set_errand(state, weapon_hex(state, state.units[unit.fetching]), FETCH_PULL, 0, FETCHING, 1)
         return Purpose.FETCH
+    if desk.stalking & (unit.heavy > 0) and distance_between(tables, unit.hex, desk.quarry) > weights.stalk_to:
+        _set_errand(state, desk.quarry, max(weights.stalk, _tempered(state, unit, desk.pull)), weights.stalk_to, 0, 0)
+        return Purpose.STALK
     standoff = (desk.standoff if unit.heavy else desk.rein) + 1 + SPOTTER_DISTANCE * (unit.attack == 0)
     _set_errand(state, desk.quarry, _tempered(state, unit, desk.pull), standoff, 0, 0)
     return Purpose.FIGHT

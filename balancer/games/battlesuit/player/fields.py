@@ -71,6 +71,13 @@ def usual_profile(tables: Tables, side: int) -> int:
 
 
 @inlined
+def crowding_for(state: State, tables: Tables, side: int) -> int:
+    """A side that guards a goal spreads out to leave no dead ground, where another would share the best cover."""
+    weights = state.players[side].weights
+    return weights.dispersal if tables.lore.outlooks[enemy_of(side)].races else weights.crowding
+
+
+@inlined
 def flank_line(state: State, tables: Tables, side: int) -> int:
     outlook, flank = tables.lore.outlooks[side], state.players[side].weights.flank
     return max(flank, 0) * outlook.right // 100 - max(-flank, 0) * -outlook.left // 100
@@ -87,7 +94,7 @@ def point_terms(state: State, tables: Tables) -> Any:
     """What `point_parts` needs that is the same for every point."""
     desk, side, weights = state.desk, state.side, state.players[state.side].weights
     flank_pull = quotient(weights.flank_pull * max(weights.flank_turns + 1 - state.turn, 0), weights.flank_turns)
-    cautious = (-(weights.cover * desk.caution >> 4), -(weights.cohesion * desk.caution >> 4))
+    cautious = (-(desk.temper.cover >> 4), -(weights.cohesion * desk.caution >> 4))
     flank = (side, flank_line(state, tables, side), -(flank_pull * desk.caution >> 4))
     return cautious, flank, (desk.middle, TOGETHER + (desk.men >> 2)), (desk.noise, weights.whim)
 
@@ -110,14 +117,15 @@ def _targeting_bonus(state: State, tables: Tables, side: int) -> int:
 
 
 @compiled
-def _list_sources(state: State, tables: Tables) -> bool:
-    """Returns whether any is well above the ground."""
+def _list_sources(state: State, tables: Tables) -> tuple[bool, int]:
+    """Returns whether any is well above the ground, and their mean menace at the distance of the nearest."""
     desk, numbers = state.desk, tables.numbers
     detection = numbers.detection * tables.armies[enemy_of(state.side)].improved_detection
     weights = state.players[state.side].weights
     desk.dread = min(_targeting_bonus(state, tables, enemy_of(state.side)) * weights.dread >> 2, THREAT_ZERO - 1)
-    plain_lure = AIM_ZERO + (_targeting_bonus(state, tables, state.side) * weights.foresight >> 2)
-    strongest, best, lofty = UNARMED, UNARMED * 2 * NOBODY + NOBODY, 0
+    desk.foresight = _targeting_bonus(state, tables, state.side) * weights.foresight >> 2
+    plain_lure = AIM_ZERO + desk.foresight
+    strongest, best, lofty, menaces = UNARMED, UNARMED * 2 * NOBODY + NOBODY, 0, 0
     for position in range(desk.foes.count):
         index, source = desk.foes.units[position], desk.sources[position]
         foe = state.units[index]
@@ -126,34 +134,42 @@ def _list_sources(state: State, tables: Tables) -> bool:
         lure = foe.defence + min(foe.worth - USUAL_WORTH >> 4, MOST_LURE) + plain_lure
         source.row, source.strengths = foe.hex * tables.grid.width, (lure << BYTE) + menace + MENACE_ZERO
         source.lofty = Lie.ABOVE * (foe.level > tables.terrain.level[foe.hex] + 1)
-        strongest, lofty = max(strongest, menace), lofty | source.lofty
+        strongest, lofty, menaces = max(strongest, menace), lofty | source.lofty, menaces + max(menace, 0)
         best = max(best, (lure + 2 * UNARMED * foe.hidden) * 2 * NOBODY + index)
     distance = numbers.range[tables.lore.distances[desk.middle, desk.quarry]]
     desk.sky_menace = max(strongest + distance, 0)
     desk.sky_lure, desk.sky_target = best // (2 * NOBODY) + distance + numbers.downhill, best % (2 * NOBODY)
-    return lofty > 0
+    return lofty > 0, max(quotient(menaces, max(desk.foes.count, 1)) + distance, 0)
+
+
+@inlined
+def danger_in_the_air(state: State, shelter: Lanes, danger: Lanes) -> Lanes:
+    """Over open ground it is taken to be as on the ground. Above cover, every enemy sees him."""
+    return where(shelter < 0, state.desk.sky_danger, danger)
 
 
 @inlined
 def _store_layers(state: State, tables: Tables, terms: Any, start: int, threats: Any, spills: Lanes) -> None:
-    desk, shelter, (seen, strongest, danger) = state.desk, load(state.shelter, start), threats
-    feared, in_the_sky = strongest + where(seen, desk.dread, 0), greater(strongest, desk.sky_menace) + desk.dread
+    desk, shelter, (lies, strongest, danger) = state.desk, load(state.shelter, start), threats
+    seen, wary = lies & SEEN != 0, where(lies >= Lie.NEARLY_SEEN, state.players[state.side].weights.wary, 0)
+    feared, in_the_sky = strongest + where(seen, desk.dread, wary), greater(strongest, desk.sky_menace) + desk.dread
     cover, cohesion, flank, whim = point_parts(state, tables, terms, start)
     spillover = strongest + shelter + where(seen, 0, -tables.numbers.no_sight) + tables.numbers.spillover
     crowding = look_up(spills, lesser(greater(spillover, 0), LAST_LANE))
     anywhere = cohesion + flank + whim - lesser(load(state.crowd, start), MOST_CROWDED) * crowding
     store(desk.crowding, start, crowding)
+    store(desk.sighted, start, where(seen, LAST_LANE, 0))
     store(desk.danger, start, danger)
     store(desk.strongest, start, strongest)
     store(desk.layers[GROUND].base, start, anywhere + cover - danger)
     store(desk.layers[GROUND].worst, start, lesser(greater(feared + shelter, 0), LAST_LANE))
-    store(desk.layers[AIR].base, start, anywhere)
+    store(desk.layers[AIR].base, start, anywhere - danger_in_the_air(state, shelter, danger))
     store(desk.layers[AIR].worst, start, lesser(where(shelter < 0, in_the_sky, feared), LAST_LANE))
 
 
 @inlined
 def _sum_sources(state: State, tables: Tables, start: int, harms: Any, any_lofty: bool) -> Any:
-    """For 32 points: which are seen, the strongest shot at them, the sum of the harms, and the best aim from them."""
+    """For 32 points: the bits of all lies to them, the strongest shot, the sum of the harms, and the best aim."""
     desk, shelter, (exchanges, harm, harm_if_seen) = state.desk, load(state.shelter, start) - MENACE_ZERO, harms
     strongest, danger, danger_if_seen, aim, lies = splat(FLOOR + MENACE_ZERO), splat(0), splat(0), splat(0), splat(0)
     for position in range(desk.foes.count):
@@ -166,8 +182,7 @@ def _sum_sources(state: State, tables: Tables, start: int, harms: Any, any_lofty
         danger += look_up(harm, sheltered)
         danger_if_seen += look_up(harm_if_seen, sheltered)
         strongest, aim, lies = greater(strongest, strength), greater(aim, both), lies | lie
-    seen = lies & SEEN != 0
-    return seen, strongest - (FLOOR + MENACE_ZERO), where(seen, danger_if_seen, danger) >> 2, aim >> BYTE
+    return lies, strongest - (FLOOR + MENACE_ZERO), where(lies & SEEN != 0, danger_if_seen, danger) >> 2, aim >> BYTE
 
 
 @inlined
@@ -179,7 +194,7 @@ def vectors_between(tables: Tables, first_hex: int, last_hex: int) -> Any:
 @compiled
 def map_fields(state: State, tables: Tables, first_hex: int, last_hex: int) -> None:
     desk, lore, weights = state.desk, tables.lore, state.players[state.side].weights
-    any_lofty = _list_sources(state, tables)
+    any_lofty, usual_menace = _list_sources(state, tables)
     foes = desk.foes.count
     sharing = max(min(desk.men, 2 * foes), (foes + 1) >> 1, 1)
     quarters = quotient(weights.danger * desk.caution * (4 * 128 // WHOLE), sharing)
@@ -187,14 +202,14 @@ def map_fields(state: State, tables: Tables, first_hex: int, last_hex: int) -> N
     harm = high_product(harm_by_lane(tables, profile, first) << 9, quarters)
     harm_if_seen = high_product(harm_by_lane(tables, profile, first + desk.dread) << 9, quarters)
     spills = harm_by_lane(tables, profile, first) * (weights.spillover * desk.caution + WHOLE // 2 >> 4)
-    spills = lesser(spills + weights.crowding, MOST_CROWDING)
+    spills = lesser(spills + crowding_for(state, tables, state.side), MOST_CROWDING)
+    desk.sky_danger = lore.harm[profile, NO_STRENGTH + first + desk.dread + usual_menace] * quarters * foes >> 9
     terms = point_terms(state, tables)
     harms = (load(lore.exchanges, 0), harm, harm_if_seen)
     for start in vectors_between(tables, first_hex, last_hex):
         if any_lofty:  # The loop is compiled apart for each case.
-            seen, strongest, danger, aim = _sum_sources(state, tables, start, harms, True)
+            lies, strongest, danger, aim = _sum_sources(state, tables, start, harms, True)
         else:
-            seen, strongest, danger, aim = _sum_sources(state, tables, start, harms, False)
+            lies, strongest, danger, aim = _sum_sources(state, tables, start, harms, False)
         store(desk.aim, start, lesser(aim, LAST_LANE))
-        store(desk.sighted, start, where(seen, LAST_LANE, 0))
-        _store_layers(state, tables, terms, start, (seen, strongest, danger), spills)
+        _store_layers(state, tables, terms, start, (lies, strongest, danger), spills)

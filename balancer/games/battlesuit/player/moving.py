@@ -1,15 +1,16 @@
-"""Where a unit ends its move, on the ground or in the air, and by which path."""
+"""Where a unit ends its move, on the ground or in the air."""
 
-from typing import Any
-
-from balancer.games.battlesuit.player.appraisal import NEVER
+from balancer.games.battlesuit.player.appraisal import NEVER, wields_in_battle
 from balancer.games.battlesuit.player.errands import choose_errand
 from balancer.games.battlesuit.player.fields import AIR, GROUND, MOST_CROWDED, THREAT_ZERO
+from balancer.games.battlesuit.player.paths import safest_walk
 from balancer.games.battlesuit.player.scoring import (
     BARRED,
+    WORST_BASE,
     best_flight,
     best_walk,
     fetch_walks,
+    rest_for,
     risk_weight,
     risks_of,
     shots_of,
@@ -18,13 +19,8 @@ from balancer.games.battlesuit.rules.combat import may_fire
 from balancer.games.battlesuit.rules.movement import points_left
 from balancer.games.battlesuit.state import JUMP_HIGH, Purpose, State, Unit
 from balancer.games.battlesuit.tables import Tables
-from balancer.games.battlesuit.terrain import OPEN_BITS
 from balancer.kernel.compiler import compiled, inlined
-from balancer.kernel.hexes import DIRECTIONS
-from balancer.kernel.lanes import LANES
-from balancer.kernel.limits import HEX_SLOTS
 
-WORST_BASE = -14000
 LEAST_TO_SWOOP = 3
 """A slower man who entered by air might lack the movement to come down again."""
 
@@ -47,7 +43,7 @@ def _standing_still(state: State, tables: Tables, unit: Unit) -> int:
         gain = _standing_weight(state, unit) * _shot_harm(state, tables, unit, desk.aim[unit.hex])
     else:
         gain = temper.spotting * ((desk.sighted[unit.hex] > 0) | (unit.jump > 0))
-    return (gain + temper.rest * (unit.jump == 0)) * (not unit.doing.moved)
+    return (gain + rest_for(state, unit) * (unit.jump == 0)) * (not unit.doing.moved)
 
 
 @inlined
@@ -120,7 +116,10 @@ def _fly_if_better(state: State, tables: Tables, index: int, score: int, still: 
 def _choose_from_the_ground(state: State, tables: Tables, index: int, alone: int) -> int:
     """Flight gives up cover, so it is weighed only if it could gain more than that and its own cost."""
     unit, temper = state.units[index], state.desk.temper
-    score, bound, options = best_walk(state, tables, index, _standing_still(state, tables, unit) + alone)
+    still = _standing_still(state, tables, unit) + alone
+    score, bound, options = best_walk(state, tables, index, still)
+    if (bound != unit.hex) & wields_in_battle(unit) & (state.desk.keenest > NEVER):
+        score, bound = safest_walk(state, tables, index, still, score, bound)
     unit.bound, unit.flying = bound, False
     if _may_fly(state, tables, unit):
         cost = temper.flight - (state.shelter[bound] * temper.cover >> 4)
@@ -164,35 +163,3 @@ def choose_move(state: State, tables: Tables, index: int) -> bool:
         ground[bound] = max(ground[bound] - desk.crowding[bound], WORST_BASE)
         air[bound] = max(air[bound] - desk.crowding[bound], WORST_BASE)
     return options > 1
-
-
-@inlined
-def _cost_through(state: State, ways: Any, before: int, far: int, by_air: bool) -> int:
-    """By the cost of the way, then by exposure, with the point in the low bits."""
-    walk = ways[before] >> OPEN_BITS
-    cost = ways[before] + 0 if by_air else walk + state.toll[before] + LANES * (walk >= far)
-    return (cost * LANES + state.desk.layers[0 + by_air].worst[before]) * HEX_SLOTS + before
-
-
-@inlined
-def _step_before(state: State, tables: Tables, ways: Any, hex: int, by_air: bool) -> int:
-    """The neighbour that is cheapest to come through, and of those the least exposed."""
-    around, far, least = tables.terrain.around[hex], ways[hex] >> OPEN_BITS, 1 << 40
-    for direction in range(DIRECTIONS // 2):
-        one = _cost_through(state, ways, around[direction], far, by_air)
-        least = min(least, one, _cost_through(state, ways, around[direction + DIRECTIONS // 2], far, by_air))
-    return least & HEX_SLOTS - 1
-
-
-@inlined
-def plot_path(state: State, tables: Tables, unit: Unit, by_air: bool) -> int:
-    """Fills `desk.path` with the least exposed of the shortest ways, last point first. Returns its length."""
-    desk, hex = state.desk, unit.bound + 0
-    ways = tables.lore.distances[unit.hex] if by_air else tables.terrain.walk[unit.hex]
-    length, spare_bits = 0, OPEN_BITS * (not by_air)
-    desk.path[0] = hex
-    while ways[hex] >> spare_bits > 1:
-        hex = _step_before(state, tables, ways, hex, True) if by_air else _step_before(state, tables, ways, hex, False)
-        length += 1
-        desk.path[length] = hex
-    return length + (unit.bound != unit.hex)

@@ -1,7 +1,7 @@
 """Where to set up and where to enter: each side rates every point once, and its units take the best in turn."""
 
 from balancer.games.battlesuit.lore import NOISE
-from balancer.games.battlesuit.player.fields import GROUND, flank_line, off_flank
+from balancer.games.battlesuit.player.fields import GROUND, crowding_for, flank_line, off_flank
 from balancer.games.battlesuit.player.scoring import BARRED
 from balancer.games.battlesuit.state import Cover, State
 from balancer.games.battlesuit.tables import Tables
@@ -67,7 +67,7 @@ def _best_in(state: State, tables: Tables, side: int, zone: int, entering: bool,
     desk, weights, members = state.desk, state.players[side].weights, tables.zones[zone]
     start, last = zone_hex(tables, zone, 0) & -LANES, zone_hex(tables, zone, zone_size(tables, zone) - 1)
     best, found, hexes = splat(BARRED), splat(NOWHERE), lane_numbers() + start
-    gate, crowding = weights.gate + 0, weights.crowding + 1
+    gate, crowding = weights.gate + 0, crowding_for(state, tables, side) + 1
     while start <= last:
         if entering:
             drawback = load(desk.layers[GROUND].worst, start) * gate - load(desk.layers[GROUND].base, start)

@@ -3,7 +3,8 @@
 from balancer.games.battlesuit.player.aiming import best_shot, chosen, is_misjudged, judge_line, value_of
 from balancer.games.battlesuit.player.appraisal import NEVER, add, add_target, appraise_target, fire, tastes_for
 from balancer.games.battlesuit.player.fields import THREAT_ZERO
-from balancer.games.battlesuit.rules.combat import is_exposed, may_react, reaction_heavy
+from balancer.games.battlesuit.player.survey import HEAVIES
+from balancer.games.battlesuit.rules.combat import is_exposed, is_fit, may_react, reaction_heavy
 from balancer.games.battlesuit.state import Cover, Mind, Moment, State, Tactic, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.kernel.compiler import compiled, inlined
@@ -46,11 +47,22 @@ def _temptation(state: State, tables: Tables, unit: Unit) -> int:
 
 
 @inlined
+def _vigil(state: State, target: Unit) -> int:
+    """Heavy weapons are not drawn by lesser targets while one of the enemy's has yet to move or fire."""
+    heavies, to_come = state.desk.queues[HEAVIES], False
+    for position in range(heavies.count):
+        unit = state.units[heavies.units[position]]
+        to_come |= is_fit(unit) & (not is_exposed(unit))
+    return state.players[enemy_of(state.side)].weights.vigil * (to_come & (target.heavy == 0))
+
+
+@inlined
 def _keenest_watcher(state: State, tables: Tables, target: Unit, temptation: int) -> int:
     """Of those with a shot good enough for them, the one who most exceeds his need. Drops those who are spent."""
     desk, watchers = state.desk, state.desk.watchers
     indirect, defence = may_use(state, enemy_of(state.side), Tactic.INDIRECT_FIRE), target.shelter - target.ecm
     aiming, needed = tables.lore.aiming[0 + indirect], -temptation - tables.numbers.downhill
+    vigil, readiest = _vigil(state, target), NEVER
     kept, best, keenest, unusual, hex = 0, -1, NEVER, target.unusual, target.hex
     for position in range(watchers.count):
         index = watchers.units[position]
@@ -61,9 +73,11 @@ def _keenest_watcher(state: State, tables: Tables, target: Unit, temptation: int
             modifier = judge_line(tables, unit, target, indirect)[0] if unit.keenness >= needed else NEVER
         else:
             modifier = aiming[tables.terrain.lies[unit.hex, hex]]
-        margin = min(unit.keenness + modifier + temptation, (unit.reacting + modifier + defence) * NOBODY)
+        readiness = unit.keenness - vigil * (unit.heavy > 0)
+        margin = min(readiness + modifier + temptation, (unit.reacting + modifier + defence) * NOBODY)
+        readiest = max(readiest, readiness)
         best = max(best, margin * NOBODY + index)
-    watchers.count, desk.keenest = kept, keenest
+    watchers.count, desk.keenest, desk.readiest = kept, keenest, readiest
     return best % NOBODY if best >= 0 else NOBODY
 
 
@@ -88,7 +102,8 @@ def offer_reaction(state: State, tables: Tables, target: int, moment: int) -> No
     urgent = (tables.lore.to_exit[unit.side, unit.hex] == 0) | (state.cover[unit.hex] == Cover.BUNKER)
     temptation = unit.shelter - unit.ecm + LAST_CHANCE * urgent
     strongest = max(desk.strongest[unit.hex], desk.sky_menace * unit.unusual) - THREAT_ZERO + numbers.reaction
-    if min(desk.keenest + line, strongest - desk.least_reaction) + temptation >= 0:
+    desk.readiest = desk.keenest if unit.heavy else desk.readiest
+    if min(desk.readiest + line, strongest - desk.least_reaction) + temptation >= 0:
         _consider(state, tables, target, moment)
 
 

@@ -16,6 +16,7 @@ from balancer.games.battlesuit.player.fields import (
     usual_profile,
     vectors_between,
 )
+from balancer.games.battlesuit.player.survey import follows_route
 from balancer.games.battlesuit.rules.ground import distance_between
 from balancer.games.battlesuit.state import Role, State
 from balancer.games.battlesuit.tables import Tables
@@ -139,9 +140,7 @@ def _follow_route(state: State, tables: Tables) -> None:
 @inlined
 def study_the_ground(state: State, tables: Tables) -> None:
     """The turn's fields, with the route in them if the side races the clock. It is planned anew when a bunker falls."""
-    desk, route, outlook = state.desk, state.routes[state.side], tables.lore.outlooks[state.side]
-    racing = outlook.races & (desk.wrecking | outlook.runs) & (desk.due > state.turn) & (desk.foes.count > 0)
-    racing &= state.players[state.side].weights.route > 0
+    desk, route, racing = state.desk, state.routes[state.side], follows_route(state, tables)
     planning = racing & ((route.turns == 0) | (route.goals != desk.goal_count))
     first_hex, last_hex = desk.first_hex, desk.last_hex
     map_fields(state, tables, first_hex * (not planning), tables.grid.count if planning else last_hex)

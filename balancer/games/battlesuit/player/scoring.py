@@ -4,12 +4,22 @@ from typing import Any
 
 from balancer.games.battlesuit.lore import HARM_ROW, NO_STRENGTH
 from balancer.games.battlesuit.player.appraisal import rank_of, strongest_weapon
-from balancer.games.battlesuit.player.fields import AIM_ZERO, GROUND, LAST_LANE, THREAT_ZERO, point_parts, point_terms
+from balancer.games.battlesuit.player.fields import (
+    AIM_ZERO,
+    GROUND,
+    LAST_LANE,
+    THREAT_ZERO,
+    crowding_for,
+    danger_in_the_air,
+    point_parts,
+    point_terms,
+)
 from balancer.games.battlesuit.rules.movement import points_left
 from balancer.games.battlesuit.state import Purpose, State, Unit
 from balancer.games.battlesuit.tables import Tables
 from balancer.games.battlesuit.terrain import OPEN_BITS, OPEN_POINTS
 from balancer.kernel.compiler import compiled, inlined
+from balancer.kernel.forces import enemy_of
 from balancer.kernel.lanes import (
     LANES,
     Lanes,
@@ -32,6 +42,7 @@ from balancer.kernel.log import note_option
 from balancer.kernel.records import CACHE_LINE
 
 BARRED = -32768
+WORST_BASE = -14000
 
 
 @inlined
@@ -50,6 +61,12 @@ def risks_of(state: State, unit: Unit) -> int:
 def risk_weight(state: State, unit: Unit, layer: int) -> int:
     temper = state.desk.temper
     return temper.risks[layer] * temper.cares[rank_of(unit)] >> 8
+
+
+@inlined
+def rest_for(state: State, unit: Unit) -> int:
+    """The gain from drawing no reaction fire, which does not keep a heavy weapon out of range."""
+    return state.desk.temper.rest * (unit.purpose != Purpose.STALK)
 
 
 @inlined
@@ -120,13 +137,16 @@ def _explain_point(state: State, tables: Tables, parts: Any, layer: int, start: 
     """The parts of a score that are the same for every unit."""
     desk, route = state.desk, state.routes[state.side]
     cover, cohesion, flank, whim = point_parts(state, tables, point_terms(state, tables), start)
-    parts.cover, parts.danger = _lane(cover, lane) * (1 - layer), desk.danger[start + lane] * (layer - 1)
+    danger = load(desk.danger, start)
+    danger = danger if layer == GROUND else danger_in_the_air(state, load(state.shelter, start), danger)
+    parts.cover, parts.danger = _lane(cover, lane) * (1 - layer), -_lane(danger, lane)
     parts.cohesion, parts.flank_pull, parts.whim = _lane(cohesion, lane), _lane(flank, lane), _lane(whim, lane)
     parts.route = -route.costs[route.row + start + lane] if route.followed else 0
     named = parts.cover + parts.danger + parts.cohesion + parts.flank_pull + parts.whim + parts.route
     crowd, each = desk.layers[layer].base[start + lane] - named, desk.crowding[start + lane]
-    parts.crowding = crowd * state.players[state.side].weights.crowding // max(each, 1)
-    parts.spillover = crowd - parts.crowding
+    flat = crowd * crowding_for(state, tables, state.side) // max(each, 1)
+    parts.dispersal = flat * tables.lore.outlooks[enemy_of(state.side)].races
+    parts.crowding, parts.spillover = flat - parts.dispersal, crowd - flat
 
 
 @compiled
@@ -142,14 +162,15 @@ def _explain(state: State, tables: Tables, index: int, layer: int, afoot: bool, 
             parts = note_option(state, tables, index, start + lane, NOBODY, score - temper.flight * layer)
             _explain_point(state, tables, parts, layer, start, lane)
             parts.flight = -temper.flight * layer
-            parts.rest = temper.rest * (start + lane == unit.hex and afoot and not unit.doing.moved)
+            parts.rest = rest_for(state, unit) * (start + lane == unit.hex and afoot and not unit.doing.moved)
             halt = (_lane(standing, lane) - parts.rest) * (unit.attack > 0)
             parts.standing = halt * (unit.purpose == Purpose.FIGHT)
             parts.shot, parts.pausing = _lane(shot, lane) * (unit.attack > 0), halt - parts.standing
             parts.spotting = (_lane(shot + standing, lane) - parts.rest) * (unit.attack == 0)
             parts.worst, parts.crossing = _lane(worst, lane), _lane(crossing, lane)
             parts.closing = _lane(progress, lane) * (unit.purpose == Purpose.FIGHT)
-            parts.advance = _lane(progress, lane) - parts.closing
+            parts.stalk = _lane(progress, lane) * (unit.purpose == Purpose.STALK)
+            parts.advance = _lane(progress, lane) - parts.closing - parts.stalk
             tables.log[min(state.logged, len(tables.log)) - 1].jump = layer
 
 
@@ -174,6 +195,14 @@ def _best_point(state: State, tables: Tables, index: int, layer: int, afoot: boo
 @inlined
 def best_walk(state: State, tables: Tables, index: int, still: int) -> tuple[int, int, int]:
     return _best_point(state, tables, index, GROUND, True, still)
+
+
+@compiled
+def worth_of_staying(state: State, tables: Tables, unit: Unit, still: int) -> int:
+    """What `best_walk` gives his own point."""
+    terms = _terms(state, tables, unit, GROUND, True, still)
+    _, base, shot, standing, worst, _, _ = _parts(state, terms, unit.hex & -LANES)
+    return _lane(base + shot + standing + worst, unit.hex & LAST_LANE)
 
 
 @compiled

@@ -127,6 +127,7 @@ def scout(state: State, tables: Tables) -> None:
         keenest, least = -NEVER, NEVER
     desk.least_reaction, desk.softest = least, softest
     desk.firepower[enemy], desk.keenest, desk.quarry = firepower, keenest if reacts else NEVER, nearest % HEX_SLOTS
+    desk.readiest = desk.keenest
 
 
 @compiled
@@ -152,11 +153,22 @@ def set_mood(state: State, tables: Tables) -> None:
     desk.caution = (WHOLE - forced * RECKLESSNESS // WHOLE) * (theirs > 0) * (not deadlocked)
     desk.standoff = weights.standoff * (WHOLE - max(forced, outgunning)) >> 4
     desk.pull = (weights.sally if outlook.waits else weights.closing + press) + FORCED_PULL * forced + 2 * outgunning
+    desk.stalking = (weights.stalk > 0) & (desk.caution > 0) & (not outlook.waits)
     heavies, foremost = desk.queues[HEAVIES], FAR
     for position in range(heavies.count):
         foremost = min(foremost, distance_between(tables, state.units[heavies.units[position]].hex, desk.quarry))
     together = (heavies.count > 0) & (desk.caution > 0) & (outgunning == 0)
-    desk.rein = max(desk.standoff, (foremost - weights.van) * together)
+    # Men who have stayed behind the heavy weapons come up once the side is fully forced to close.
+    van = max(weights.van, 0) if forced == WHOLE else weights.van
+    desk.rein = max(desk.standoff, (foremost - van) * together)
+
+
+@inlined
+def follows_route(state: State, tables: Tables) -> bool:
+    """Whether the side to move races the clock to an exit or a bunker, against an enemy who is on the map."""
+    desk, outlook = state.desk, tables.lore.outlooks[state.side]
+    racing = outlook.races & (desk.wrecking | outlook.runs) & (desk.due > state.turn) & (desk.foes.count > 0)
+    return racing & (state.players[state.side].weights.route > 0)
 
 
 @compiled
@@ -166,10 +178,12 @@ def set_temper(state: State, tables: Tables) -> None:
     temper.shot, temper.spotting, temper.flight = weights.shot, weights.spotting * SPOTTING, weights.flight
     # A side that is forced to close halts less, and one that has thrown caution away not at all.
     temper.halting[0], temper.halting[1] = (weights.standing * (WHOLE + caution) >> 5) * (caution > 0), weights.pausing
-    temper.rest, temper.cover = weights.rest * caution >> 4, weights.cover * caution
+    temper.rest = weights.rest * caution >> 4
+    # A route counts cover for the harm that it saves. A liking for any cover would only draw men off the route.
+    temper.cover = weights.cover * caution * (not follows_route(state, tables))
     temper.crossing = weights.crossing * caution + WHOLE // 2 >> 4
-    # In the air the field of danger, which counts cover, does not hold. The worst shot stands in for it.
-    temper.risks[0], temper.risks[1] = weights.worst * caution, (weights.worst + weights.danger) * caution
+    # In the air he is seen from further than the field of danger allows for. The worst shot makes up for that.
+    temper.risks[0], temper.risks[1] = weights.worst * caution, (weights.worst + (weights.danger >> 1)) * caution
     for rank in range(RANKS):
         heavy, precious = rank & 1, rank >> 1
         temper.cares[rank] = WHOLE + max(weights.care * heavy, weights.command_care * precious)
