@@ -11,7 +11,7 @@ from balancer.games.ogre.views import Siege
 from balancer.kernel.compiler import compiled, inlined
 from balancer.kernel.forces import enemy_of, may_use
 from balancer.kernel.hexes import FAR
-from balancer.kernel.lanes import LANES, capped_sum, load, quotient, store, where
+from balancer.kernel.lanes import LANES, Lanes, capped_sum, greater, load, quotient, store, where
 from balancer.kernel.limits import NOWHERE
 from balancer.kernel.state import ALWAYS, Fate, Ledger
 
@@ -28,12 +28,17 @@ RAM_THREAT = 4
 
 
 @inlined
+def _add_threat(state: State, start: int, added: Lanes) -> None:
+    """Without the floor, LLVM makes this a masked store, which holds up the next load of the same hexes."""
+    store(state.threat, start, greater(capped_sum(load(state.threat, start), added), 0))
+
+
+@inlined
 def _paint(state: State, tables: Tables, hex: int, radius: int, strength: int, near: int, extra: int) -> None:
     strip = strip_of(tables, hex)
     for start in window_of(tables, hex, radius):
         away = load(tables.distances, strip + start)
-        added = where(away <= near, strength + extra, where(away <= radius, strength, 0))
-        store(state.threat, start, capped_sum(load(state.threat, start), added))
+        _add_threat(state, start, where(away <= near, strength + extra, where(away <= radius, strength, 0)))
 
 
 @inlined
@@ -42,7 +47,7 @@ def _paint_vehicle(state: State, tables: Tables, unit: Unit, strength: int) -> N
     kind = tables.kinds[unit.kind]
     covered = tables.covered[kind.striking_class, unit.hex]
     for start in window_of(tables, unit.hex, kind.move + tables.road_bonus + kind.range):
-        store(state.threat, start, capped_sum(load(state.threat, start), where(covered[start // LANES], strength, 0)))
+        _add_threat(state, start, where(covered[start // LANES], strength, 0))
 
 
 @compiled
