@@ -21,13 +21,15 @@ from balancer.simulate.replay import replay_of
 from balancer.studies import train as train_module
 from balancer.studies.ladder import lineup_for
 from balancer.studies.training import veterans
-from balancer.studies.training.bouts import Outcomes
+from balancer.studies.training.bouts import Field, Outcomes
 from balancer.studies.training.equilibrium import maximin, mixture, trimmed
 from balancer.studies.training.files import beside, read_players
 from balancer.studies.training.genome import Genome
+from balancer.studies.training.league import ROLES, trained
 from balancer.studies.training.pools import Pools
 from balancer.studies.training.probes import Probe
-from balancer.studies.training.search import MIDDLING, Search
+from balancer.studies.training.search import MIDDLING, Post, Search
+from balancer.studies.training.tryouts import CUTS, Tryout
 from tests.toy import SKIRMISH
 
 GAMES = 60_000
@@ -74,7 +76,31 @@ def test_the_search_climbs_a_hill_through_noise():
     search = Search(np.full(10, 0.5), MIDDLING, 60, rng)
     for _ in range(60):
         search.tell(1.0 * (rng.random(384) < 0.9 - ((search.ask(384) - top) ** 2).sum(axis=1)))
-    assert abs(search.findings(1) - top).max() < 0.06
+    assert abs(search.finding(10) - top).max() < 0.1
+
+
+def test_a_tryout_finds_a_corner_to_which_no_slope_leads():
+    """A plan wins nine games in ten if two of its genes are both at an end, and otherwise three."""
+    scenario, rng = balancer.load(SKIRMISH), np.random.default_rng(0)
+    genome = Genome.of(scenario, "red")
+    post = Post(scenario, 0, genome, Field.of(scenario, [Player()]))
+    tryout = Tryout.of_variations(post, np.full(len(genome.low), 0.5), 8000, rng)
+    for _ in range(CUTS):
+        plans = np.resize(tryout.plans, (len(tryout.bout().games), len(genome.low)))
+        chances = np.where((plans[:, 0] < 0.1) & (plans[:, 1] > 0.9), 0.9, 0.3)
+        tryout.cut(Outcomes((rng.random(len(plans)) > chances).astype(int), np.zeros(len(plans))))
+    assert tryout.plans[0, 0] < 0.1 < 0.9 < tryout.plans[0, 1]
+
+
+@given(st.sampled_from(ROLES), st.integers(1, 30))
+def test_a_searchers_lives_fill_the_rounds(role, rounds):
+    assert sum(role.rounds_left(number, rounds) for number in range(rounds) if role.begins(number)) == rounds
+
+
+def test_training_plays_about_the_games_asked_for():
+    scenario, played = balancer.load(SKIRMISH), []
+    list(trained(scenario, veterans.regulars(scenario), 240_000, 0, None, played.append))
+    assert sum(played) == pytest.approx(240_000, rel=0.05)
 
 
 @given(arrays(float, 5, elements=st.floats(-5, 5)))

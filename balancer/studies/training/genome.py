@@ -18,6 +18,8 @@ OVERHANG = 0.05
 """How far past either end of its range a gene still means that end, so that a weight can settle on its limit."""
 PURCHASE_STEP = 2
 """Purchases are searched in longer steps than weights, since most small changes buy the same units."""
+MUTATION_RATES = (0.1, 0.25, 0.5)
+MUTATION_SHAPE = 0.4
 
 
 def buyable(scenario: Scenario, side: str) -> list[str]:
@@ -81,6 +83,12 @@ class Genome:
         weights = self.plan(vector).weights
         purchases = [dict.fromkeys(self.kinds, 0) | {kind: MAX_SHARE // 2} for kind in self.kinds]
         return np.array([self.vector(Plan(weights, buy)) for buy in purchases] or [vector])
+
+    def mutants(self, vector: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+        """[count, gene] In each, some genes are drawn afresh, most often near an end of their range."""
+        shape = count, len(vector)
+        changed = rng.random(shape) < rng.choice(MUTATION_RATES, (count, 1))
+        return np.where(changed, rng.beta(MUTATION_SHAPE, MUTATION_SHAPE, shape) / self.steps, vector)
 
     def varied(self, plan: Plan, step: float, rng: np.random.Generator) -> Plan:
         return self.plan(self.vector(plan) + rng.normal(0, step, len(self.low)))

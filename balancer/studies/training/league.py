@@ -1,6 +1,7 @@
-"""One veteran's training. In each round both sides add to their pools their best answers to the other's."""
+"""One veteran's training. Each side has four searchers, who play the enemy's searchers and his pool of past plans."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,24 +10,49 @@ from balancer.kernel.limits import SIDES
 from balancer.scenario.scenario import Scenario
 from balancer.simulate.players import Lineup, Pairing
 from balancer.simulate.progress import Advance
-from balancer.studies.training.bouts import Bout, Outcomes, face_to_face, fight
+from balancer.studies.training.bouts import HEAT, Bout, Outcomes, face_to_face, fight
 from balancer.studies.training.files import regular_plan
 from balancer.studies.training.genome import Genome
 from balancer.studies.training.pools import Pools
-from balancer.studies.training.search import MIDDLING, WIDE, Post, Search, generations_in, whole_heats
+from balancer.studies.training.search import MIDDLING, NARROW, WIDE, Post, Schedule, Search, whole_heats
+from balancer.studies.training.tryouts import Tryout, winners
 
-ROUND_GAMES = 56_000
+ROUND_GAMES = 38_000
 FEWEST_ROUNDS = 2
-MOST_ROUNDS = 20
-MATRIX_SHARE = 0.14
+MOST_ROUNDS = 24
+GENERATIONS = 22
+"""In a round, unless its games are too few to give each searcher two heats in each."""
+MATRIX_SHARE = 0.13
 """The part of the games spent on playing the pools against each other."""
-LAST_MATRIX_SHARE = 0.35
+LAST_MATRIX_SHARE = 0.3
 """The part of those that is kept for the end, where it decides the mixture."""
-SCOUT_SHARE = 0.38
-"""The part of the rest that goes to searches from fresh starts."""
-CHAMPION_PLANS = 3
-"""The stages of a champion's search that join the pool. He changes as his opponent does, so they differ."""
+TRYOUT_SHARE = 0.25
+DUEL_SHARE = 0.7
+"""The part of a searcher's games that is against the enemy's searchers. Both sides learn from those."""
 FRESH_STEP = 0.15
+
+
+class Role(NamedTuple):
+    """A searcher starts anew every `life` rounds. Lives are staggered, so that one settles while another roams."""
+
+    schedule: Schedule
+    life: int
+    head_start: int = 0
+
+    def begins(self, number: int) -> bool:
+        return not number or not (number + self.head_start) % self.life
+
+    def rounds_left(self, number: int, rounds: int) -> int:
+        return min(self.life - (number + self.head_start) % self.life, rounds - number)
+
+
+CHAMPION = Role(MIDDLING, life=6)
+"""Goes on from the pool's best plan."""
+EXPLORER = Role(WIDE, life=4, head_start=2)
+"""Starts afresh from the regular."""
+SCOUTS = (Role(NARROW, life=2), Role(NARROW, life=2, head_start=1))
+"""Each starts from the winner of a tryout among wild variations of a plan in the mixture."""
+ROLES = (CHAMPION, EXPLORER, *SCOUTS)
 
 
 def rounds_in(games: float) -> int:
@@ -40,41 +66,6 @@ def fresh_starts(scenario: Scenario, genome: Genome, count: int, rng: np.random.
     return np.asarray(np.resize(starts, (count, starts.shape[1])) + rng.normal(0, FRESH_STEP, (count, starts.shape[1])))
 
 
-class Round:
-    """Each side has a champion, who goes on from its best plan, and a scout, who looks for something quite new.
-
-    Scouts play the enemy's pool. Champions play half their games against that, and half against each other.
-    """
-
-    def __init__(self, pools: Pools, scouts: Sequence[np.ndarray], generations: int, games: float, is_last: bool):
-        self.pools, scenario, rng = pools, pools.scenario, pools.rng
-        self.posts = [Post(scenario, seat, pools.genomes[seat], pools.field(1 - seat)) for seat in range(SIDES)]
-        best = [pools.plans[seat][pools.merits(seat).argmax()] for seat in range(SIDES)]
-        self.champions = [Search(start, MIDDLING if is_last else WIDE, generations, rng) for start in best]
-        self.scouts = [Search(start, WIDE, generations, rng) for start in scouts]
-        self.champion_games = whole_heats((1 - SCOUT_SHARE) * games / generations / (SIDES + 1))
-        self.scout_games = whole_heats(SCOUT_SHARE * games / generations / SIDES)
-
-    def bouts(self) -> list[Bout]:
-        scenario, rng, bouts, duellists = self.pools.scenario, self.pools.rng, [], []
-        for post, champion, scout in zip(self.posts, self.champions, self.scouts, strict=True):
-            duelling, sparring = np.split(champion.ask(2 * self.champion_games), 2)
-            duellists.append(post.genome.seated(scenario, duelling))
-            bouts.append(post.bout(np.concatenate([sparring, scout.ask(self.scout_games)]), rng))
-        return [face_to_face(scenario, duellists[0], duellists[1], rng), *bouts]
-
-    def learn(self, outcomes: Iterator[Outcomes]) -> None:
-        duels = next(outcomes)
-        for seat, (champion, scout) in enumerate(zip(self.champions, self.scouts, strict=True)):
-            sparring, scouting = np.split(next(outcomes).fitness(seat), [self.champion_games])
-            champion.tell(np.concatenate([duels.fitness(seat), sparring]))
-            scout.tell(scouting)
-
-    def findings(self) -> list[np.ndarray]:
-        pairs = zip(self.champions, self.scouts, strict=True)
-        return [np.concatenate([champion.findings(CHAMPION_PLANS), scout.findings(1)]) for champion, scout in pairs]
-
-
 def _first_pools(scenario: Scenario, start: Pairing, rng: np.random.Generator) -> Pools:
     """The players' own plans, and a specialist in each unit type, so that no type goes untried."""
     genomes, plans = [Genome.of(scenario, side) for side in scenario.sides], []
@@ -84,34 +75,83 @@ def _first_pools(scenario: Scenario, start: Pairing, rng: np.random.Generator) -
     return Pools(scenario, genomes, plans, rng)
 
 
-def _play_matrices(leagues: Sequence[Pools], games: float, jobs: int | None, advance: Advance) -> None:
-    bouts = [pools.bout(games) for pools in leagues]
-    for pools, bout, outcomes in zip(leagues, bouts, fight(bouts, jobs, advance), strict=True):
-        pools.score(bout, outcomes)
+class League:
+    def __init__(self, scenario: Scenario, start: Pairing, games: float, rng: np.random.Generator) -> None:
+        self.scenario, self.rng, self.rounds = scenario, rng, rounds_in(games)
+        self.pools = _first_pools(scenario, start, rng)
+        self.fresh = [iter(fresh_starts(scenario, genome, self.rounds, rng)) for genome in self.pools.genomes]
+        self.searches: list[dict[Role, Search]] = [{} for _ in range(SIDES)]
+        self.tryout_games = TRYOUT_SHARE * games / (self.rounds + 1) / SIDES
+        each = (1 - MATRIX_SHARE - TRYOUT_SHARE) * games / self.rounds / len(ROLES) / (SIDES - DUEL_SHARE)
+        self.generations = max(1, min(GENERATIONS, int(each / (2 * HEAT))))
+        self.duels = whole_heats(DUEL_SHARE * each / self.generations)
+        self.spars = whole_heats((1 - DUEL_SHARE) * each / self.generations)
+        self.draw = np.arange(len(ROLES) * self.duels)
+        """[duel] Which of the second side's candidates plays it."""
+
+    def _post(self, seat: int) -> Post:
+        return Post(self.scenario, seat, self.pools.genomes[seat], self.pools.field(1 - seat))
+
+    def tryouts(self, number: int) -> list[Tryout]:
+        """One for each scout who starts anew in this round."""
+        seats = [seat for seat in range(SIDES) for role in SCOUTS if role.begins(number)]
+        return [Tryout.of_variations(self._post(it), self.pools.drawn(it), self.tryout_games, self.rng) for it in seats]
+
+    def begin_round(self, number: int, recruits: Iterator[np.ndarray]) -> None:
+        for seat, searches in enumerate(self.searches):
+            for role in (role for role in ROLES if role.begins(number)):
+                source = recruits if role in SCOUTS else self.fresh[seat]
+                start = self.pools.best(seat) if role == CHAMPION else next(source)
+                generations = self.generations * role.rounds_left(number, self.rounds)
+                searches[role] = Search(start, role.schedule, generations, self.rng)
+
+    def bouts(self) -> list[Bout]:
+        """A generation: the duels, in which each searcher meets each of the enemy's, and each side's sparring."""
+        duellists, sparring = [], []
+        self.draw = self.rng.permutation(self.draw.reshape(-1, HEAT)).ravel()
+        for seat, searches in enumerate(self.searches):
+            post, asked = self._post(seat), np.array([it.ask(self.duels + self.spars) for it in searches.values()])
+            duelling, others = map(np.concatenate, np.split(asked, [self.duels], axis=1))
+            duellists.append(post.genome.seated(self.scenario, duelling[self.draw] if seat else duelling))
+            sparring.append(post.bout(others, self.rng))
+        return [face_to_face(self.scenario, duellists[0], duellists[1], self.rng), *sparring]
+
+    def learn(self, outcomes: Iterator[Outcomes]) -> None:
+        duels = next(outcomes)
+        for seat, searches in enumerate(self.searches):
+            duelled = duels.fitness(seat)[np.argsort(self.draw)] if seat else duels.fitness(seat)
+            fitness = np.hstack([part.reshape(len(ROLES), -1) for part in (duelled, next(outcomes).fitness(seat))])
+            for search, own in zip(searches.values(), fitness, strict=True):
+                search.tell(own)
+
+    def end_round(self) -> None:
+        self.pools.admit([np.array([it.finding(self.generations / 2) for it in own.values()]) for own in self.searches])
+
+
+def _play_matrices(leagues: Sequence[League], games: float, jobs: int | None, advance: Advance) -> None:
+    bouts = [league.pools.bout(games) for league in leagues]
+    for league, bout, outcomes in zip(leagues, bouts, fight(bouts, jobs, advance), strict=True):
+        league.pools.score(bout, outcomes)
 
 
 def trained(
     scenario: Scenario, starts: Lineup, games: int, seed: int, jobs: int | None, advance: Advance
 ) -> Iterator[Lineup]:
     """Train a pair of veterans from each start, apart from the others. Yields them all after each round."""
-    leagues = [_first_pools(scenario, start, np.random.default_rng([seed, n])) for n, start in enumerate(starts)]
-    count = rounds_in(games / len(leagues))
-    scouts = [[fresh_starts(scenario, genome, count, pools.rng) for genome in pools.genomes] for pools in leagues]
-    matrix_games, round_games = MATRIX_SHARE * games / len(leagues), (1 - MATRIX_SHARE) * games / len(leagues) / count
-    between = (1 - LAST_MATRIX_SHARE) * matrix_games / count
-    generations = generations_in((1 - SCOUT_SHARE) * round_games / SIDES)
+    each = games / len(starts)
+    leagues = [League(scenario, start, each, np.random.default_rng([seed, n])) for n, start in enumerate(starts)]
+    rounds = rounds_in(each)
+    between, last = (1 - LAST_MATRIX_SHARE) * MATRIX_SHARE * each / rounds, LAST_MATRIX_SHARE * MATRIX_SHARE * each
     _play_matrices(leagues, between, jobs, advance)
-    for number in range(count):
-        is_last = number == count - 1
-        rounds = [
-            Round(pools, [side[number] for side in own], generations, round_games, is_last)
-            for pools, own in zip(leagues, scouts, strict=True)
-        ]
-        for _ in range(generations):
-            outcomes = iter(fight([bout for it in rounds for bout in it.bouts()], jobs, advance))
-            for it in rounds:
-                it.learn(outcomes)
-        for it in rounds:
-            it.pools.admit(it.findings())
-        _play_matrices(leagues, LAST_MATRIX_SHARE * matrix_games if is_last else between, jobs, advance)
-        yield [(pools.player(0), pools.player(1)) for pools in leagues]
+    for number in range(rounds):
+        recruits = iter(winners([it for league in leagues for it in league.tryouts(number)], jobs, advance))
+        for league in leagues:
+            league.begin_round(number, recruits)
+        for _ in range(leagues[0].generations):
+            outcomes = iter(fight([bout for league in leagues for bout in league.bouts()], jobs, advance))
+            for league in leagues:
+                league.learn(outcomes)
+        for league in leagues:
+            league.end_round()
+        _play_matrices(leagues, last if number == rounds - 1 else between, jobs, advance)
+        yield [(league.pools.player(0), league.pools.player(1)) for league in leagues]

@@ -9,13 +9,14 @@ from balancer.studies.training.bouts import Bout, Field, Outcomes, joined, meeti
 from balancer.studies.training.equilibrium import mixture, trimmed
 from balancer.studies.training.genome import Genome
 
-POOL = 11
+POOL = 14
 """The plans that a side keeps between rounds."""
 VARIETY = 0.25
 """The part of a side's games against the enemy's pool that is spread evenly, rather than by his best mixture."""
 AGAINST_CHANCE = 0.04
 """The part that is against a random player. It exposes a plan that can only wait for the enemy to come."""
 TIE_BREAK = 0.02
+FADING = 0.85
 
 
 class Pools:
@@ -27,6 +28,8 @@ class Pools:
         self.sums = np.zeros((SIDES, *self.played.shape))
         """[side, first side's player, second side's player] The sum of that side's fitness."""
         self.chances = [np.full(len(own), 1 / len(own)) for own in plans]
+        self.standing = [np.zeros(len(own)) for own in plans]
+        """Each plan's greatest chance so far, fading. One that has been answered stays a while, to keep it so."""
 
     def _players(self, seat: int) -> np.ndarray:
         haphazard = np.asarray(seated(self.scenario, [Player("random")]))
@@ -50,6 +53,13 @@ class Pools:
     def merits(self, seat: int) -> np.ndarray:
         return np.asarray((self._payoffs(seat) * self._odds_of_meeting(1 - seat)).sum(axis=1))
 
+    def best(self, seat: int) -> np.ndarray:
+        return np.asarray(self.plans[seat][self.merits(seat).argmax()])
+
+    def drawn(self, seat: int) -> np.ndarray:
+        """A plan from the mixture."""
+        return np.asarray(self.rng.choice(self.plans[seat], p=self.chances[seat] / self.chances[seat].sum()))
+
     def bout(self, games: float) -> Bout:
         """The games go to the pairs that have had the fewest. Few are needed against chance."""
         need = 1 / (1 + self.played) ** 0.5
@@ -65,13 +75,15 @@ class Pools:
             payoffs = self._payoffs(seat)
             spread = np.sqrt(np.clip(payoffs * (1 - payoffs), TIE_BREAK**2, None))
             self.chances[seat] = mixture(payoffs, spread / np.sqrt(self._own_rows(seat, self.played)), self.rng)
+            self.standing[seat] = np.maximum(self.chances[seat], FADING * self.standing[seat])
 
     def admit(self, found: list[np.ndarray]) -> None:
-        """Add plans to each pool. Those in the mixture stay, and then those that do best against the enemy's."""
-        kept = [np.lexsort((-self.merits(seat), -self.chances[seat].round(2)))[:POOL] for seat in range(SIDES)]
+        """Add plans to each pool. Those of most standing stay, and then those that do best against the enemy's."""
+        kept = [np.lexsort((-self.merits(seat), -self.standing[seat].round(2)))[:POOL] for seat in range(SIDES)]
         rows, columns = (np.append(0, 1 + own) for own in kept)
         growth = [(0, len(new)) for new in found]
         self.plans = [np.concatenate([old[own], new]) for old, own, new in zip(self.plans, kept, found, strict=True)]
+        self.standing = [np.pad(old[own], more) for old, own, more in zip(self.standing, kept, growth, strict=True)]
         self.sums = np.pad(self.sums[:, rows][:, :, columns], [(0, 0), *growth])
         self.played = np.pad(self.played[rows][:, columns], growth)
 

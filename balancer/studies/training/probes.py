@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,15 +16,28 @@ from balancer.studies.training.files import Exploitability, Gain, PlayerFile
 from balancer.studies.training.genome import Genome
 from balancer.studies.training.league import fresh_starts
 from balancer.studies.training.measuring import gain_over, payoffs, with_seat
-from balancer.studies.training.search import MIDDLING, NARROW, WIDE, Post, pursue, whole_heats
+from balancer.studies.training.search import NARROW, WIDE, Post, Schedule, pursue
+from balancer.studies.training.tryouts import Tryout, winners
 
 BUDGET_MULTIPLE = 5
 FRESH_STARTS = 5
-ROUNDS = ((WIDE, 3), (WIDE, 2), (MIDDLING, 1), (NARROW, 1))
-"""How each round searches, and how many of its plans go on."""
-TRIAL_SHARE = 0.1
+SCOUTS = 10
 MEASURED_GAMES = 12_000
 MASTER_GAMES = 300
+
+
+class Shares(NamedTuple):
+    """How a retraining spends its games."""
+
+    tryouts: float = 0.17
+    scouts: float = 0.2
+    fresh: float = 0.22
+    trial: float = 0.03
+    """Before each stage of the survivors. It keeps 4 of the 16 plans, and then 1."""
+    survivors: tuple[float, float] = (0.22, 0.13)
+
+
+SHARES = Shares()
 
 
 @dataclass(frozen=True)
@@ -38,21 +52,26 @@ class Probe:
     advance: Advance = no_progress
 
     def exploiter(self, games: int) -> Plan:
-        """The best plan found from its own and from fresh starts, of which fewer go on after each round."""
+        """The best plan found from fresh starts and from variations of the side's own. Ever fewer of them go on."""
         scenario, seat, rng = self.scenario, self.seat, self.rng
         genome = Genome.of(scenario, scenario.sides[seat])
         post = Post(scenario, seat, genome, Field.of(scenario, [pair[1 - seat] for pair in self.lineup]))
-        plans = [genome.vector(self.lineup[0][seat].plans[0]), *fresh_starts(scenario, genome, FRESH_STARTS, rng)]
-        vectors = np.array(plans)
-        for schedule, survivors in ROUNDS:
-            each = games / len(ROUNDS) / len(vectors)
-            trials = whole_heats(TRIAL_SHARE * each) if len(vectors) > 1 else 0
-            vectors = pursue([post], vectors, schedule, each - trials, rng, self.jobs, self.advance)
-            if trials:
-                (outcomes,) = fight([post.bout(np.tile(vectors, (trials, 1)), rng)], self.jobs, self.advance)
-                merits = outcomes.fitness(seat).reshape(trials, -1).mean(axis=0)
-                vectors = vectors[np.argsort(-merits)[:survivors]]
-        return genome.plan(vectors[0])
+
+        def searched(starts: np.ndarray, schedule: Schedule, share: float) -> np.ndarray:
+            return pursue([post], starts, schedule, share * games / len(starts), rng, self.jobs, self.advance)
+
+        own = [genome.vector(pair[seat].plans[0]) for pair in self.lineup]
+        each = SHARES.tryouts * games / SCOUTS
+        tryouts = [Tryout.of_variations(post, own[number % len(own)], each, rng) for number in range(SCOUTS)]
+        scouted = searched(np.array([own[0], *winners(tryouts, self.jobs, self.advance)]), NARROW, SHARES.scouts)
+        plans = np.concatenate(
+            [scouted, searched(fresh_starts(scenario, genome, FRESH_STARTS, rng), WIDE, SHARES.fresh)]
+        )
+        for share in SHARES.survivors:
+            trial = Tryout(post, plans, SHARES.trial * games, rng)
+            trial.cut(*fight([trial.bout()], self.jobs, self.advance))
+            plans = searched(trial.plans, NARROW, share)
+        return genome.plan(plans[0])
 
     def _gain(self, changed: Lineup, games: int) -> tuple[float, Gain]:
         seed = fresh_seed(self.rng)

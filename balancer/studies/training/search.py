@@ -4,6 +4,7 @@ Every candidate moves the mean, towards it or away, in proportion to how its gam
 better half by rank, and so needs well over twice the games to learn as much from dice.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ POPULATION = 384
 FEWEST_GENERATIONS = 8
 MOST_GENERATIONS = 120
 COVARIANCE_RATE = 0.015
+SETTLED = 1 / 6
+"""The last part of a search, over which its finding is averaged."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,9 @@ class Schedule:
     """How many steps the mean moves for each standard error of evidence."""
 
 
-WIDE = Schedule((0.3, 0.11), (0.5, 0.25))
-MIDDLING = Schedule((0.22, 0.09), (0.45, 0.15))
-NARROW = Schedule((0.13, 0.06), (0.3, 0.05))
+WIDE = Schedule((0.3, 0.08), (0.5, 0.15))
+MIDDLING = Schedule((0.25, 0.07), (0.45, 0.12))
+NARROW = Schedule((0.15, 0.07), (0.45, 0.15))
 
 
 def generations_in(games: float) -> int:
@@ -71,10 +74,9 @@ class Search:
         self.means.append(self.means[-1] + stride * (merits * self.draws).sum(axis=0))
         self.scales = self.scales * np.exp(COVARIANCE_RATE * (merits * self.draws**2).sum(axis=0))
 
-    def findings(self, count: int) -> np.ndarray:
-        """[count, gene] The means of the last sixths of the search: a single generation's wanders with the dice."""
-        sixths = [part.mean(axis=0) for part in np.array_split(self.means[::-1], min(6, len(self.means)))]
-        return np.array(sixths[:count])
+    def finding(self, generations: float) -> np.ndarray:
+        """The mean over the last so many generations: a single one's wanders with the dice."""
+        return np.asarray(np.mean(self.means[-math.ceil(generations) :], axis=0))
 
 
 @dataclass(frozen=True)
@@ -109,4 +111,4 @@ def pursue(
         outcomes = iter(fight(bouts, jobs, advance))
         for search in searches:
             search.tell(np.concatenate([next(outcomes).fitness(post.seat) for post in posts]))
-    return np.concatenate([search.findings(1) for search in searches])
+    return np.array([search.finding(SETTLED * generations) for search in searches])
