@@ -1,7 +1,7 @@
 """Trains the shipped players, and measures how far they can be trusted.
 
 python benchmarks/ladder.py regulars [PREFIX…]    each game's regular.toml
-python benchmarks/ladder.py veterans [PREFIX…]    each scenario's player file, from the regular
+python benchmarks/ladder.py veterans [PREFIX…]    each scenario's player file, going on from what it holds
 python benchmarks/ladder.py table [PREFIX…]       the table in docs/ladder.md; probes players that have not been
 """
 
@@ -60,7 +60,7 @@ def regulars(scenarios: list[Scenario], arguments: argparse.Namespace) -> Iterat
 def veterans(scenarios: list[Scenario], arguments: argparse.Namespace) -> Iterator[str]:
     for scenario in scenarios:
         started = time.perf_counter()
-        training = balancer.train(scenario, arguments.games, out=scenario.path, fresh=True)
+        training = balancer.train(scenario, arguments.games, out=scenario.path, fresh=arguments.fresh)
         gains = ", ".join(f"{side} {training.scores[side]} ({it.gain:+})" for side, it in training.gains.items())
         yield f"{scenario.name}: {gains}; {time.perf_counter() - started:.0f} s"
 
@@ -208,6 +208,7 @@ def main() -> None:
     parser.add_argument("command", choices=commands)
     parser.add_argument("prefixes", nargs="*", default=[""])
     parser.add_argument("--games", type=int, default=1_000_000, help="for training a game or a scenario")
+    parser.add_argument("--fresh", action="store_true", help="train veterans from the regular")
     parser.add_argument("--master-games", type=int, default=probes.MASTER_GAMES, help="0 leaves out the probes")
     arguments = parser.parse_args()
     shipped = [entry["name"] for entry in balancer.list_scenarios()]

@@ -51,6 +51,10 @@ class UnitType(Model):
         """How many of these one counter can stand for."""
         return 1
 
+    def is_decoy(self) -> bool:
+        """Whether its counter stands for no unit, so that victory counts it only where it is named."""
+        return False
+
     def traits(self) -> set[str]:
         """Its tags, and those that follow from its values."""
         return {*self.tags, *(["armed"] if self.firepower() else [])}
@@ -122,9 +126,10 @@ class Spec(Model):
         return next(name for name in self.sides if name != side)
 
     def kinds_matching(self, wanted: list[str], unwanted: list[str]) -> list[str]:
-        """The unit types that these names and tags pick; with none wanted, all."""
+        """The unit types that these names and tags pick; with none wanted, all but decoys."""
+        wanted = wanted or [name for name, unit in self.units.items() if not unit.is_decoy()]
         labels = {name: {name, *unit.traits()} for name, unit in self.units.items()}
-        return [name for name, own in labels.items() if (not wanted or own & {*wanted}) and not own & {*unwanted}]
+        return [name for name, own in labels.items() if own & {*wanted} and not own & {*unwanted}]
 
     def fielded_kinds(self, side: str) -> list[str]:
         """The unit types that a side can have."""

@@ -132,6 +132,9 @@ class UnitType(Armament, schema.UnitType):
     def weapons(self) -> list[Armament]:
         return [weapon for weapon in (self, self.second) if weapon and weapon.attack]
 
+    def is_decoy(self) -> bool:
+        return self.class_ == "dummy"
+
     def traits(self) -> set[str]:
         return super().traits() | {self.class_}
 
