@@ -189,7 +189,7 @@ class Report:
             "depth": self.depth.name,
             "sensitivity": self.sensitivity.to_dict("records"),
             "pairings": pairings,
-            "exploitability": {side: it.as_written() for side, it in self.exploitability.items()},
+            "exploitability": {side: it.model_dump(exclude={"plan"}) for side, it in self.exploitability.items()},
             "played": self.record,
             "likelihoods": {level: it._asdict() for level, it in self.likelihoods.items()},
             "decided_by": self.decided_by,

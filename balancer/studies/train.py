@@ -142,13 +142,14 @@ def train(
     """Train three veterans for each side, in `games` games altogether, and write them beside the scenario's file.
 
     A shipped or changed scenario has no file of its own, so one is written too: `out`, or NAME-trained.toml. Training
-    goes on from the nearest veterans, or if `fresh` from the regular. `probe` then measures their exploitability.
+    goes on from the nearest veterans, or if `fresh` from the regular. `probe` then measures their exploitability,
+    and keeps the plans that it finds, which the next training learns from.
     The file is written after each round, so Ctrl-C keeps the best so far.
     """
     scenario, seed, jobs = load(scenario), options.checked_seed(seed), options.checked_jobs(jobs)
     games = options.whole_number("games", TRAINING_GAMES if games is None else games, FEWEST_TRAINING_GAMES, 10**9)
     path, text = _scenario_file(scenario, user_path(out) if out else None)
-    starts = regulars(scenario) if fresh else nearest_players(scenario)
+    starts = regulars(scenario) if fresh else nearest_players(scenario, briefed=True)
     warm_up(Match(scenario, starts))
     players, interrupted = None, False
     figures: dict[str, Any] = {"scores": {}, "gains": {}, "matrices": []}

@@ -232,7 +232,7 @@ def test_the_most_units_with_the_highest_values(tmp_path):
 
 @pytest.mark.parametrize(("picked", "winners"), [({}, {"imperial"}), ({"units": "dummy"}, {"imperial", "league"})])
 def test_a_dummy_that_is_removed_has_exited_only_for_a_condition_that_names_it(picked, winners):
-    """The League has no exits in Kachourban, so nothing else of its own can leave the map."""
-    gone = {"level": "gone", "winner": "league", "when": {"exited": "league", **picked}}
-    scenario = balancer.load("grav-armor/kachourban", {"victory": [gone, {"level": "stayed", "winner": "imperial"}]})
+    gone = {"level": "gone", "winner": "league", "when": {"exited": "league", "groups": "dummies", **picked}}
+    changes = {"victory": [gone, {"level": "stayed", "winner": "imperial"}], "sides.league.exits": "anywhere"}
+    scenario = balancer.load("grav-armor/kachourban", changes)
     assert set(balancer.run(scenario, 100, skill="random").games.winner) == winners

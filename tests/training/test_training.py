@@ -23,11 +23,11 @@ from balancer.studies.ladder import lineup_for
 from balancer.studies.training import veterans
 from balancer.studies.training.bouts import Field, Outcomes
 from balancer.studies.training.equilibrium import maximin, mixture, trimmed
-from balancer.studies.training.files import beside, read_players
+from balancer.studies.training.files import beside, file_of, read_players, write_players
 from balancer.studies.training.genome import Genome
 from balancer.studies.training.league import ROLES, trained
 from balancer.studies.training.pools import Pools
-from balancer.studies.training.probes import Probe
+from balancer.studies.training.probes import Probe, probed
 from balancer.studies.training.search import MIDDLING, Post, Search
 from balancer.studies.training.tryouts import CUTS, Tryout
 from tests.toy import SKIRMISH
@@ -196,6 +196,18 @@ def test_both_probes_find_a_planted_weakness():
     whole, _ = dataclasses.replace(probe, lineup=[(sound, sound)]).retrained(Plan())
     assert whole - weak > 10
     assert min(retrained.gain, probe.master(200).gain) > (whole - weak) / 2
+
+
+def test_the_next_training_starts_with_what_a_probe_found_and_a_run_does_not(mine, monkeypatch):
+    scenario, found = balancer.load(mine), Plan({"danger": 7})
+    monkeypatch.setattr(Probe, "exploiter", lambda *_: found)
+    unprobed = file_of(scenario, veterans.regulars(scenario), 1000)
+    write_players(beside(mine), probed(scenario, unprobed, master_games=2))
+    assert lineup_for(scenario) == unprobed.lineup(scenario.sides)
+    starts = []
+    monkeypatch.setattr(train_module, "trained", lambda *given: starts.extend(given[1]) or trained(*given))
+    balancer.train(mine, 10_000)
+    assert [player.plans[-1] for pair in starts for player in pair] == [dataclasses.replace(found, chance=0)] * 6
 
 
 def test_a_master_cannot_tell_which_plan_his_opponent_drew():

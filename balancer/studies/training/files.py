@@ -46,6 +46,7 @@ class Exploitability(Model):
     score: float = about("The side's score as a veteran, in points, with stalls counted as losses.")
     retrained: Gain = about("What it gains when it alone is trained further.")
     master: Gain = about("What it gains when it alone is a master.")
+    plan: StoredPlan | None = about("What that further training found.", None)
 
 
 Plans = Annotated[list[StoredPlan], pydantic.Field(min_length=1, max_length=20)]
@@ -66,14 +67,19 @@ class PlayerFile(Model):
             raise ValueError(f"each entry of veterans needs plans for {' and '.join(self.sides)}.")
         return self
 
-    def lineup(self, sides: list[str]) -> Lineup:
-        """The veterans, matched to these sides by name, or else in order."""
+    def lineup(self, sides: list[str], *, briefed: bool = False) -> Lineup:
+        """The veterans, matched to these sides by name, or else in order.
+
+        With `briefed`, each also knows of the plan that a probe found for his side, though he does not yet play it.
+        """
         first, second = sides if set(sides) == set(self.sides) else self.sides
+        found = {side: it.plan for side, it in self.exploitability.items() if briefed and it.plan}
 
-        def veteran(plans: list[StoredPlan]) -> Player:
-            return Player("veteran", tuple(plan.plan() for plan in plans))
+        def veteran(pair: dict[str, list[StoredPlan]], side: str) -> Player:
+            known = [dataclasses.replace(found[side].plan(), chance=0)] if side in found else []
+            return Player("veteran", (*(plan.plan() for plan in pair[side]), *known))
 
-        return [(veteran(pair[first]), veteran(pair[second])) for pair in self.veterans]
+        return [(veteran(pair, first), veteran(pair, second)) for pair in self.veterans]
 
 
 def file_of(scenario: Scenario, lineup: Lineup, games: int) -> PlayerFile:
@@ -110,7 +116,8 @@ def _on_one_line(values: dict[str, int]) -> Any:
 
 def write_players(path: Path, players: PlayerFile) -> None:
     data: dict[str, Any] = {"format": FORMAT} | players.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    for plan in (plan for pair in data["veterans"] for plans in pair.values() for plan in plans):
+    found = [probe["plan"] for probe in data.get("exploitability", {}).values() if "plan" in probe]
+    for plan in (*found, *(plan for pair in data["veterans"] for plans in pair.values() for plan in plans)):
         plan |= {key: _on_one_line(plan[key]) for key in ("weights", "buy") if key in plan}
     heading = "# Veterans, written by `balancer train`. docs/players.md explains the file.\n"
     write_whole(path, heading + tomlkit.dumps(data))

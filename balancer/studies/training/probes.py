@@ -12,7 +12,7 @@ from balancer.simulate.players import Lineup, Plan, Player
 from balancer.simulate.progress import Advance, no_progress, progress_bar
 from balancer.studies.ladder import at_skills
 from balancer.studies.training.bouts import Field, fight, fresh_seed
-from balancer.studies.training.files import Exploitability, Gain, PlayerFile
+from balancer.studies.training.files import Exploitability, Gain, PlayerFile, StoredPlan
 from balancer.studies.training.genome import Genome
 from balancer.studies.training.league import fresh_starts
 from balancer.studies.training.measuring import gain_over, payoffs, with_seat
@@ -110,8 +110,9 @@ def probed(
         probe = Probe(scenario, players.lineup(scenario.sides), seat, np.random.default_rng([seed, seat, games]), jobs)
         with progress_bar(f"Retraining {side} alone", games + 2 * MEASURED_GAMES, shown=progress) as advance:
             retraining = dataclasses.replace(probe, advance=advance)
-            score, retrained = retraining.retrained(retraining.exploiter(games))
+            plan = retraining.exploiter(games)
+            score, retrained = retraining.retrained(plan)
         with progress_bar(f"Playing {side} as a master", 2 * master_games, shown=progress) as advance:
             master = dataclasses.replace(probe, advance=advance).master(master_games)
-        measured[side] = Exploitability(score=score, retrained=retrained, master=master)
+        measured[side] = Exploitability(score=score, retrained=retrained, master=master, plan=StoredPlan.of(plan))
     return players.model_copy(update={"exploitability": measured})

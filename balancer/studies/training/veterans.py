@@ -67,9 +67,9 @@ def stored_players(scenario: Scenario) -> PlayerFile | None:
     return next((file for file in _player_files(scenario) if file.fingerprint == scenario.fingerprint), None)
 
 
-def nearest_players(scenario: Scenario) -> Lineup:
+def nearest_players(scenario: Scenario, *, briefed: bool = False) -> Lineup:
     players = stored_players(scenario) or next(_player_files(scenario), None)
-    return players.lineup(scenario.sides) if players else regulars(scenario)
+    return players.lineup(scenario.sides, briefed=briefed) if players else regulars(scenario)
 
 
 def _cache_path(scenario: Scenario, starts: Lineup) -> Path:
