@@ -230,9 +230,9 @@ def test_the_most_units_with_the_highest_values(tmp_path):
     assert (games.imperial_destroyed + games.league_destroyed > 0).all()
 
 
-@pytest.mark.parametrize(("picked", "winners"), [({}, {"imperial"}), ({"units": "dummy"}, {"imperial", "league"})])
-def test_a_dummy_that_is_removed_has_exited_only_for_a_condition_that_names_it(picked, winners):
-    gone = {"level": "gone", "winner": "league", "when": {"exited": "league", "groups": "dummies", **picked}}
-    changes = {"victory": [gone, {"level": "stayed", "winner": "imperial"}], "sides.league.exits": "anywhere"}
-    scenario = balancer.load("grav-armor/kachourban", changes)
-    assert set(balancer.run(scenario, 100, skill="random").games.winner) == winners
+@pytest.mark.parametrize(("picked", "winner"), [({}, "imperial"), ({"units": "dummy"}, "league")])
+def test_victory_counts_dummies_only_by_name(picked, winner):
+    """A dummy is never destroyed: it remains, or is spotted and leaves."""
+    counted = {"level": "some", "winner": "league", "when": {"surviving": "league", "groups": "dummies", **picked}}
+    scenario = balancer.load("grav-armor/kachourban", {"victory": [counted, {"level": "none", "winner": "imperial"}]})
+    assert set(balancer.run(scenario, 100, skill="regular").games.winner) == {winner}
