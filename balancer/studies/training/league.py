@@ -27,7 +27,7 @@ MATRIX_SHARE = 0.13
 LAST_MATRIX_SHARE = 0.3
 """The part of those that is kept for the end, where it decides the mixture."""
 TRYOUT_SHARE = 0.25
-DUEL_SHARE = 0.7
+CLASH_SHARE = 0.7
 """The part of a searcher's games that is against the enemy's searchers. Both sides learn from those."""
 FRESH_STEP = 0.15
 
@@ -82,12 +82,12 @@ class League:
         self.fresh = [iter(fresh_starts(scenario, genome, self.rounds, rng)) for genome in self.pools.genomes]
         self.searches: list[dict[Role, Search]] = [{} for _ in range(SIDES)]
         self.tryout_games = TRYOUT_SHARE * games / (self.rounds + 1) / SIDES
-        each = (1 - MATRIX_SHARE - TRYOUT_SHARE) * games / self.rounds / len(ROLES) / (SIDES - DUEL_SHARE)
+        each = (1 - MATRIX_SHARE - TRYOUT_SHARE) * games / self.rounds / len(ROLES) / (SIDES - CLASH_SHARE)
         self.generations = max(1, min(GENERATIONS, int(each / (2 * HEAT))))
-        self.duels = whole_heats(DUEL_SHARE * each / self.generations)
-        self.spars = whole_heats((1 - DUEL_SHARE) * each / self.generations)
-        self.draw = np.arange(len(ROLES) * self.duels)
-        """[duel] Which of the second side's candidates plays it."""
+        self.clashes = whole_heats(CLASH_SHARE * each / self.generations)
+        self.spars = whole_heats((1 - CLASH_SHARE) * each / self.generations)
+        self.draw = np.arange(len(ROLES) * self.clashes)
+        """[clash] Which of the second side's candidates plays it."""
 
     def _post(self, seat: int) -> Post:
         return Post(self.scenario, seat, self.pools.genomes[seat], self.pools.field(1 - seat))
@@ -106,21 +106,21 @@ class League:
                 searches[role] = Search(start, role.schedule, generations, self.rng)
 
     def bouts(self) -> list[Bout]:
-        """A generation: the duels, in which each searcher meets each of the enemy's, and each side's sparring."""
-        duellists, sparring = [], []
+        """A generation: the clashes, in which each searcher meets each of the enemy's, and each side's sparring."""
+        rivals, sparring = [], []
         self.draw = self.rng.permutation(self.draw.reshape(-1, HEAT)).ravel()
         for seat, searches in enumerate(self.searches):
-            post, asked = self._post(seat), np.array([it.ask(self.duels + self.spars) for it in searches.values()])
-            duelling, others = map(np.concatenate, np.split(asked, [self.duels], axis=1))
-            duellists.append(post.genome.seated(self.scenario, duelling[self.draw] if seat else duelling))
+            post, asked = self._post(seat), np.array([it.ask(self.clashes + self.spars) for it in searches.values()])
+            clashing, others = map(np.concatenate, np.split(asked, [self.clashes], axis=1))
+            rivals.append(post.genome.seated(self.scenario, clashing[self.draw] if seat else clashing))
             sparring.append(post.bout(others, self.rng))
-        return [face_to_face(self.scenario, duellists[0], duellists[1], self.rng), *sparring]
+        return [face_to_face(self.scenario, rivals[0], rivals[1], self.rng), *sparring]
 
     def learn(self, outcomes: Iterator[Outcomes]) -> None:
-        duels = next(outcomes)
+        clashes = next(outcomes)
         for seat, searches in enumerate(self.searches):
-            duelled = duels.fitness(seat)[np.argsort(self.draw)] if seat else duels.fitness(seat)
-            fitness = np.hstack([part.reshape(len(ROLES), -1) for part in (duelled, next(outcomes).fitness(seat))])
+            clashed = clashes.fitness(seat)[np.argsort(self.draw)] if seat else clashes.fitness(seat)
+            fitness = np.hstack([part.reshape(len(ROLES), -1) for part in (clashed, next(outcomes).fitness(seat))])
             for search, own in zip(searches.values(), fitness, strict=True):
                 search.tell(own)
 

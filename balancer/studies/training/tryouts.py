@@ -28,7 +28,8 @@ class Tryout:
     @classmethod
     def of_variations(cls, post: Post, plan: np.ndarray, games: float, rng: np.random.Generator) -> "Tryout":
         """One for `winners`, which takes this many games in all."""
-        return cls(post, post.genome.mutants(plan, math.ceil(games / CUTS / FIRST_GAMES), rng), games / CUTS, rng)
+        count = max(1, math.ceil(games / CUTS / FIRST_GAMES))
+        return cls(post, post.genome.mutants(plan, count, rng), games / CUTS, rng)
 
     def bout(self) -> Bout:
         each = max(1, round(self.games_a_cut / len(self.plans)))
