@@ -33,6 +33,8 @@ from balancer.scenario.scenario import Scenario
 RESULTS = {"NE": Result.NO_EFFECT, "D": Result.DISABLED, "X": Result.DESTROYED}
 WORTH_OF_A_POINT, MOST_MATERIAL = 10, 2000
 POST_OVERRUN_ATTACK = 1
+Striking = tuple[int, int, int]
+"""A vehicle's route class, move and range."""
 
 
 def _weapon(weapon: Weapon, count: int) -> tuple[int, ...]:
@@ -53,23 +55,19 @@ def _route_classes(ground: Ground) -> tuple[np.ndarray, list[int]]:
     return np.array(list(distinct.values())), [rows.get(steps.tobytes(), 0) for steps in ground.steps]
 
 
-def _striking(spec: Spec, name: str, route_classes: list[int]) -> tuple[int, int, int]:
+def _striking(spec: Spec, name: str, route_classes: list[int]) -> Striking:
     unit = spec.units[name]
     return route_classes[unit.terrain_class], unit.move, unit.range
 
 
-def _striking_classes(spec: Spec, route_classes: list[int]) -> tuple[tuple[int, int, int], ...]:
-    """Each route class, move and range that a fielded vehicle has."""
+def _striking_classes(spec: Spec, route_classes: list[int]) -> tuple[Striking, ...]:
+    """Those that the fielded vehicles have."""
     vehicles = [name for name in _fielded(spec) if spec.units[name].attack and spec.units[name].movement != "infantry"]
     return tuple(sorted({_striking(spec, name, route_classes) for name in vehicles if spec.units[name].move}))
 
 
-def _kind(spec: Spec, name: str, route_classes: list[int]) -> dict[str, Any]:
-    unit, striking, classes = (
-        spec.units[name],
-        _striking(spec, name, route_classes),
-        _striking_classes(spec, route_classes),
-    )
+def _kind(spec: Spec, name: str, route_classes: list[int], classes: tuple[Striking, ...]) -> dict[str, Any]:
+    unit, striking = spec.units[name], _striking(spec, name, route_classes)
     weapons = [(spec.weapons[system], unit.weapons[system]) for system in spec.systems(name)]
     if unit.attack or unit.post:
         own = {"attack": unit.attack or POST_OVERRUN_ATTACK, "range": unit.range, "defence": 1, "hurts": unit.hurts}
@@ -180,7 +178,7 @@ def _ways(ground: Ground) -> np.ndarray:
 
 @remembered(1)
 def _reach(
-    grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int, striking: tuple[tuple[int, int, int], ...]
+    grid: Grid, beside: np.ndarray, steps: np.ndarray, fastest: int, striking: tuple[Striking, ...]
 ) -> dict[str, Any]:
     around = Surroundings(grid, fastest + 1)
     needed = np.array([needed_of(around, beside, intact) for intact in steps[:, INTACT]])
@@ -213,7 +211,7 @@ def _routes(grid: Grid, steps: np.ndarray, exits: np.ndarray, across: np.ndarray
     return {"routes": routes, "to_way_out": to_exits}
 
 
-def _movement(builder: Builder, ground: Ground, steps: np.ndarray, route_classes: list[int]) -> dict[str, Any]:
+def _movement(builder: Builder, ground: Ground, steps: np.ndarray, striking: tuple[Striking, ...]) -> dict[str, Any]:
     spec, grid = ground.spec, builder.grid
     units = [spec.units[name] for name in _fielded(spec)]
     ranges = [spec.weapons[system].range for name in _fielded(spec) for system in spec.systems(name)]
@@ -222,7 +220,7 @@ def _movement(builder: Builder, ground: Ground, steps: np.ndarray, route_classes
     firsts, lengths = windows_of(grid, fastest + longest + 2)
     distances, distance_starts = distance_strips(grid, len(np.unique(ground.board.column)))
     return {
-        **_reach(grid, ground.beside, steps, fastest, _striking_classes(spec, route_classes)),
+        **_reach(grid, ground.beside, steps, fastest, striking),
         "distances": distances,
         "distance_starts": distance_starts,
         "q": builder.row(grid.q, np.int16),
@@ -251,17 +249,18 @@ def prepare(scenario: Scenario) -> Tables:
     multipliers = [[it.cover for it in ground.chart], [it.infantry_cover for it in ground.chart]]
     cover = np.array([ground.by_hex(values) for values in multipliers], np.int8)
     steps, route_classes = _route_classes(ground)
+    striking = _striking_classes(spec, route_classes)
     return Tables(
         **common,
         **sides,
-        **_movement(builder, ground, steps, route_classes),
+        **_movement(builder, ground, steps, striking),
         **_routes(builder.grid, steps, common["zones"][sides["ways_out"]], sides["across"]),
         **_waves(scenario, ground),
         **purposes.camps_of(builder, ground),
         **purposes.terrain_sense(ground, cover),
         **purposes.odds_sense(faces),
         rules=_switches(spec),
-        kinds=Kind.table([_kind(spec, name, route_classes) for name in spec.units]),
+        kinds=Kind.table([_kind(spec, name, route_classes, striking) for name in spec.units]),
         results=results,
         faces=faces,
         cover=cover,

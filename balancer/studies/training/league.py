@@ -80,6 +80,7 @@ class League:
         self.scenario, self.rng, self.rounds = scenario, rng, rounds_in(games)
         self.pools = _first_pools(scenario, start, rng)
         self.fresh = [iter(fresh_starts(scenario, genome, self.rounds, rng)) for genome in self.pools.genomes]
+        self.posts: list[Post] = []
         self.searches: list[dict[Role, Search]] = [{} for _ in range(SIDES)]
         self.tryout_games = TRYOUT_SHARE * games / (self.rounds + 1) / SIDES
         each = (1 - MATRIX_SHARE - TRYOUT_SHARE) * games / self.rounds / len(ROLES) / (SIDES - CLASH_SHARE)
@@ -89,13 +90,16 @@ class League:
         self.draw = np.arange(len(ROLES) * self.clashes)
         """[clash] Which of the second side's candidates plays it."""
 
-    def _post(self, seat: int) -> Post:
-        return Post(self.scenario, seat, self.pools.genomes[seat], self.pools.field(1 - seat))
+    def score(self, bout: Bout, outcomes: Outcomes) -> None:
+        """Count a matrix's games. Only they change whom each side meets."""
+        pools = self.pools
+        pools.score(bout, outcomes)
+        self.posts = [Post(self.scenario, seat, pools.genomes[seat], pools.field(1 - seat)) for seat in range(SIDES)]
 
     def tryouts(self, number: int) -> list[Tryout]:
         """One for each scout who starts anew in this round."""
         seats = [seat for seat in range(SIDES) for role in SCOUTS if role.begins(number)]
-        return [Tryout.of_variations(self._post(it), self.pools.drawn(it), self.tryout_games, self.rng) for it in seats]
+        return [Tryout.of_variations(self.posts[it], self.pools.drawn(it), self.tryout_games, self.rng) for it in seats]
 
     def begin_round(self, number: int, recruits: Iterator[np.ndarray]) -> None:
         for seat, searches in enumerate(self.searches):
@@ -110,7 +114,7 @@ class League:
         rivals, sparring = [], []
         self.draw = self.rng.permutation(self.draw.reshape(-1, HEAT)).ravel()
         for seat, searches in enumerate(self.searches):
-            post, asked = self._post(seat), np.array([it.ask(self.clashes + self.spars) for it in searches.values()])
+            post, asked = self.posts[seat], np.array([it.ask(self.clashes + self.spars) for it in searches.values()])
             clashing, others = map(np.concatenate, np.split(asked, [self.clashes], axis=1))
             rivals.append(post.genome.seated(self.scenario, clashing[self.draw] if seat else clashing))
             sparring.append(post.bout(others, self.rng))
@@ -131,7 +135,7 @@ class League:
 def _play_matrices(leagues: Sequence[League], games: float, jobs: int | None, advance: Advance) -> None:
     bouts = [league.pools.bout(games) for league in leagues]
     for league, bout, outcomes in zip(leagues, bouts, fight(bouts, jobs, advance), strict=True):
-        league.pools.score(bout, outcomes)
+        league.score(bout, outcomes)
 
 
 def trained(
@@ -140,7 +144,7 @@ def trained(
     """Train a pair of veterans from each start, apart from the others. Yields them all after each round."""
     each = games / len(starts)
     leagues = [League(scenario, start, each, np.random.default_rng([seed, n])) for n, start in enumerate(starts)]
-    rounds = rounds_in(each)
+    rounds = leagues[0].rounds
     between, last = (1 - LAST_MATRIX_SHARE) * MATRIX_SHARE * each / rounds, LAST_MATRIX_SHARE * MATRIX_SHARE * each
     _play_matrices(leagues, between, jobs, advance)
     for number in range(rounds):
